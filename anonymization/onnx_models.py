@@ -1,0 +1,73 @@
+"""Run any Hugging Face text model as int8 ONNX, exported once into the per-user cache.
+
+The export runs in a child process, so the caller never imports torch.
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import quote
+
+import numpy as np
+import onnxruntime
+from filelock import FileLock
+from numpy.typing import NDArray
+from tokenizers import Encoding, Tokenizer
+
+Task = Literal["embedding", "tagging"]
+
+
+class ModelUnavailableError(RuntimeError):
+    """The model could not be fetched or exported."""
+
+
+def exported(name: str, task: Task, cache_dir: Path) -> Path:
+    """Return the folder that holds the exported model, exporting it first if need be."""
+    folder = cache_dir / "onnx-1" / f"{quote(name, safe='')}.{task}"
+    if folder.exists():
+        return folder
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            # The rename is atomic, so a killed export never passes for a finished one.
+            partial = Path(f"{folder}.partial")
+            shutil.rmtree(partial, ignore_errors=True)
+            partial.mkdir()
+            command = [sys.executable, "-m", "anonymization.onnx_export", task, name, str(partial)]
+            if subprocess.run(command, stdout=sys.stderr.fileno(), check=False).returncode:
+                raise ModelUnavailableError(
+                    f"The model {name!r} could not be fetched or exported. "
+                    "Check its name and the connection to Hugging Face."
+                )
+            partial.rename(folder)
+    return folder
+
+
+class OnnxModel:
+    """An exported model with its tokenizer, which neither pads nor truncates."""
+
+    def __init__(self, name: str, task: Task, cache_dir: Path) -> None:
+        folder = exported(name, task, cache_dir)
+        self.about: dict[str, Any] = json.loads((folder / "about.json").read_text("utf-8"))
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.no_padding()
+        self.tokenizer.no_truncation()
+        options = onnxruntime.SessionOptions()
+        # Requests and workers run side by side, which beats splitting one short text over cores.
+        options.intra_op_num_threads = 1
+        # An arena would keep the peak of the longest text for the life of the process.
+        options.enable_cpu_mem_arena = False
+        self._session = onnxruntime.InferenceSession(
+            str(folder / "model.onnx"), options, providers=["CPUExecutionProvider"]
+        )
+
+    def run(self, tokens: Encoding | Sequence[int]) -> NDArray[np.float32]:
+        """Run one text. Int8 scales are set per call, so batching would change its result."""
+        ids = np.array([tokens.ids if isinstance(tokens, Encoding) else tokens], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
+        output: NDArray[np.float32] = self._session.run(None, inputs)[0][0]
+        return output

@@ -1,0 +1,1 @@
+"""The ledger, the index, recall, the HTTP API, the console and the command line."""

@@ -1,0 +1,1 @@
+"""Ticket to drafts: cleaning, extraction, and the processes that run them."""
