@@ -1,0 +1,56 @@
+"""What was found where, and the placeholders that stand for it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+TYPES = (
+    "ADDRESS",
+    "BIRTH_DATE",
+    "CARD",
+    "EMAIL",
+    "HOST",
+    "IBAN",
+    "ID",
+    "IP",
+    "MAC",
+    "NATIONAL_ID",
+    "ORGANIZATION",
+    "PATH",
+    "PERSON",
+    "PHONE",
+    "REDACTED",
+    "SECRET",
+    "USER",
+)
+PLACEHOLDER = re.compile(f"<(?:{'|'.join(TYPES)})>")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A stretch of the input that was replaced by `<type>`. It never carries the value."""
+
+    type: str
+    start: int
+    end: int
+
+
+def merge(findings: Iterable[Finding]) -> list[Finding]:
+    """Join overlapping findings. Of two that start together, the longer or earlier one names it."""
+    merged: list[Finding] = []
+    for finding in sorted(findings, key=lambda found: (found.start, -found.end)):
+        if not merged or finding.start >= merged[-1].end:
+            merged.append(finding)
+        elif finding.end > merged[-1].end:
+            merged[-1] = Finding(merged[-1].type, merged[-1].start, finding.end)
+    return merged
+
+
+def replace(text: str, findings: Iterable[Finding]) -> str:
+    """Put each finding's placeholder in its place."""
+    pieces = []
+    position = 0
+    for finding in merge(findings):
+        pieces += [text[position : finding.start], f"<{finding.type}>"]
+        position = finding.end
+    return "".join(pieces) + text[position:]
