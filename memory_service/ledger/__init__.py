@@ -1,0 +1,1 @@
+"""The record of everything: SQL tables, transactions and migrations."""

@@ -1,0 +1,118 @@
+"""Connections and transactions, the same on SQLite and PostgreSQL."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import orjson
+from sqlalchemy import URL, Connection, Table, create_engine, event, exc, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+
+from memory_service.errors import Unavailable
+from memory_service.settings import Settings
+
+_WRITE_LOCK = 0x53_4D_45_4D
+_WAIT_SECONDS = 30
+
+_SQLITE_PRAGMAS = (
+    "journal_mode=WAL",
+    # An acknowledged ticket must survive a power cut.
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    # Freed pages are zeroed, so erased text doesn't linger in the file.
+    "secure_delete=ON",
+)
+
+
+def ledger_url(settings: Settings) -> URL:
+    if settings.database_url:
+        url = make_url(settings.database_url.get_secret_value())
+        return url.set(drivername="postgresql+psycopg")
+    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return URL.create("sqlite", database=str(settings.data_dir / "ledger.sqlite"))
+
+
+class Ledger:
+    """Reads never wait. Writes take turns, across processes too, so none can race another."""
+
+    def __init__(self, url: URL) -> None:
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.engine = create_engine(
+            url,
+            # Transactions are opened by hand, which spares a plain read two round trips.
+            isolation_level="AUTOCOMMIT",
+            skip_autocommit_rollback=True,
+            # Parameters hold ticket text, and would end up in exception messages.
+            hide_parameters=True,
+            pool_size=8,
+            max_overflow=40,
+            pool_use_lifo=True,
+            pool_pre_ping=not self.is_sqlite,
+            json_deserializer=orjson.loads,
+            connect_args={"timeout": _WAIT_SECONDS} if self.is_sqlite else {"connect_timeout": 5},
+        )
+        if self.is_sqlite:
+            event.listen(self.engine, "connect", _configure_sqlite)
+        self._turn = threading.Lock()
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """A connection on which each statement sees the latest commit."""
+        try:
+            with self.engine.connect() as db:
+                yield db
+        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+            raise Unavailable(_outage(error), retry_after=2) from error
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A transaction that no other write overlaps. Keep models and networks out of it."""
+        begin = (
+            "BEGIN IMMEDIATE"
+            if self.is_sqlite
+            else f"BEGIN; SET LOCAL lock_timeout = '{_WAIT_SECONDS}s';"
+            f" SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
+        )
+        with self._turn, self._transaction(begin) as db:
+            yield db
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """A read-only transaction that sees one moment throughout."""
+        begin = "BEGIN" if self.is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+        with self._transaction(begin) as db:
+            yield db
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Connection]:
+        with self.read() as db:
+            driver: Any = db.connection.driver_connection
+            try:
+                db.exec_driver_sql(begin)
+                yield db
+                db.exec_driver_sql("COMMIT")
+            except BaseException:
+                if not db.invalidated:
+                    driver.rollback()
+                raise
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def upsert(db: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An insert that has `on_conflict_do_update` and `on_conflict_do_nothing`."""
+    return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def _configure_sqlite(connection: Any, _record: object) -> None:
+    for pragma in _SQLITE_PRAGMAS:
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _outage(error: Exception) -> str:
+    cause = getattr(error, "orig", error)
+    if getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL" or "DiskFull" in repr(type(cause)):
+        return "The ledger's disk is full."
+    return f"The ledger is unavailable ({getattr(cause, 'sqlite_errorname', type(cause).__name__)})."

@@ -1,0 +1,84 @@
+"""Every setting, read from `SUPPORT_MEMORY_*` variables and validated at start."""
+
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+from pydantic import AliasChoices, Field, FilePath, HttpUrl, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from memory_service.helpdesks.settings import HelpdeskSettings
+
+GROQ_URL = "https://api.groq.com/openai/v1"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="SUPPORT_MEMORY_",
+        env_nested_delimiter="__",
+        env_ignore_empty=True,
+        use_attribute_docstrings=True,
+        hide_input_in_errors=True,
+        populate_by_name=True,
+        frozen=True,
+    )
+
+    data_dir: Path = Path("data")
+    """Holds the embedded ledger and index, and the first admin key."""
+    cache_dir: Path = platformdirs.user_cache_path("support-memory")
+    """Holds the converted models."""
+    host: str = "127.0.0.1"
+    """The address that `serve` binds."""
+    port: int = Field(8000, ge=1, le=65535)
+    """The port that `serve` binds."""
+    admin_key: SecretStr | None = Field(None, min_length=8)
+    """An admin key. Without it, the first start makes one."""
+    rate_limit: int = Field(5000, ge=1)
+    """Requests a second that one key may send to one API process."""
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    """`debug` adds a line for every request that succeeds."""
+
+    database_url: SecretStr | None = None
+    """A `postgresql://` URL for the ledger. Without it, SQLite in the data folder."""
+    redis_url: SecretStr | None = None
+    """A `redis://` URL for Celery workers. Without it, `serve` runs its own workers."""
+    qdrant_url: HttpUrl | None = None
+    """A Qdrant server for the index. Without it, Qdrant Edge in the data folder."""
+    qdrant_api_key: SecretStr | None = None
+    """The Qdrant server's API key."""
+    qdrant_shards: int = Field(1, ge=1)
+    """Shards of each collection on the Qdrant server."""
+    qdrant_replicas: int = Field(1, ge=1)
+    """Copies of each shard on the Qdrant server."""
+    processes: int = Field(1, ge=1)
+    """API processes that `serve` runs. More than one needs a Qdrant server and Redis."""
+    workers: int = Field(1, ge=0)
+    """Worker processes that `serve` (without Redis) or `worker` runs."""
+    lease_seconds: float = Field(30, ge=1)
+    """How long a silent worker or committer keeps its work before another takes over."""
+
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    """Any sentence-transformers model, by name or folder. Run `reindex` after a change."""
+    ner_model: str | None = None
+    """Another Hugging Face token classifier for finding names."""
+    privacy_rules: FilePath | None = None
+    """A TOML file of your own keep-terms, public domains and id patterns."""
+    review_all: bool = False
+    """Hold every new resolution until an admin approves it."""
+    retention_days: int | None = Field(None, ge=1)
+    """Forget a ticket's transcript and history this long after it closed."""
+
+    groq_api_key: SecretStr | None = Field(None, validation_alias=AliasChoices("GROQ_API_KEY"))
+    """Turns on the LLM, at Groq."""
+    llm_url: HttpUrl | None = None
+    """Turns on the LLM, at any OpenAI-compatible server: the URL before `/chat/completions`."""
+    llm_api_key: SecretStr | None = None
+    """The key for that server. The Groq key is never sent there."""
+    llm_model: str = "openai/gpt-oss-120b"
+    """The model that extracts and replies."""
+    extractor: Literal["auto", "local"] = "auto"
+    """`auto` extracts with the LLM when there is one; `local` keeps the LLM for replies."""
+    team_file: FilePath | None = None
+    """A TOML file that describes a team of specialist agents."""
+    helpdesks: HelpdeskSettings = HelpdeskSettings()
+    """Helpdesk addresses and credentials."""

@@ -1,0 +1,1 @@
+"""Tickets: accepting them, their status, and what they taught."""
