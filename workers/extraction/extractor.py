@@ -1,0 +1,44 @@
+"""Chooses an extractor, and applies the same rules after either."""
+
+from dataclasses import replace
+from typing import Protocol
+
+from memory_service.encoder import Encoder
+from memory_service.settings import Settings
+from memory_service.tickets.transcript import Extraction, Transcript
+from workers.extraction.facts import FactFinder
+from workers.extraction.fixes import FixFinder, review_fix
+
+# The fitted weights hold for this model alone, whichever one the service searches with.
+FITTED_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+class Reader(Protocol):
+    def read(self, transcript: Transcript) -> Extraction: ...
+
+
+class LocalReader:
+    def __init__(self, encoder: Encoder) -> None:
+        self._facts = FactFinder(encoder)
+        self._fixes = FixFinder(encoder)
+
+    def read(self, transcript: Transcript) -> Extraction:
+        return Extraction(tuple(self._facts.find(transcript)), self._fixes.find(transcript))
+
+
+class Extractor:
+    def __init__(self, reader: Reader, encoder: Encoder) -> None:
+        self._reader = reader
+        self._encoder = encoder
+
+    def extract(self, transcript: Transcript) -> Extraction:
+        """Raises `Unavailable` when the job should wait, `Unprocessable` when it failed."""
+        found = self._reader.read(transcript)
+        fix = found.fix and review_fix(found.fix, transcript, self._encoder)
+        return replace(found, fix=fix)
+
+
+def build_extractor(settings: Settings, encoder: Encoder) -> Extractor:
+    if encoder.name != FITTED_ENCODER:
+        encoder = Encoder(FITTED_ENCODER, settings.cache_dir)
+    return Extractor(LocalReader(encoder), encoder)
