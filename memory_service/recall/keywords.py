@@ -1,0 +1,107 @@
+"""Text as BM25 terms: stems, whole codes and versions, Turkish roots and CJK pairs."""
+
+import re
+import unicodedata
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+import Stemmer
+
+from anonymization.spelling import fold
+from memory_service.index.base import Keywords
+from memory_service.recall.stop_words import ENGLISH, TURKISH
+
+MAX_QUERY_TERMS = 96
+
+_SATURATION = 1.2
+_LENGTH_WEIGHT = 0.6
+_USUAL_WORDS = 30
+_LONGEST_WORD = 64
+# Turkish stacks endings on a short root, and its first letters serve as well as a stemmer.
+_ROOT_LETTERS = 4
+_ROOT_MARK = "~"
+
+# Scripts that put no spaces between words, or particles right after them.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_LETTER = rf"[^\W_{_UNSPACED}]"
+_TOKEN = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:[._-]{_LETTER}+)*)(?:['’]{_LETTER}+)?")
+_PART = re.compile(r"\d+|[^\W\d_]+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_VERSION = re.compile(r"v?(\d+\.\d+)(?:\.\d+)*")
+_CONTRACTION = re.compile(r"n['’]t$", re.IGNORECASE)
+_TURKISH_SIGN = re.compile(
+    r"[ıİğĞşŞ]|\b(?:bir|bu|icin|için|ve|ama|nasil|neden|yok|degil|merhaba|lutfen|lütfen|sonra)\b"
+    r"|[iuü]yor|[ae]c[ae]k\b|m[ae]di\b|l[ae]r[iu]n?\b|[iu][mn][iu]z[aeiu]?\b"
+)
+
+
+def words(text: str) -> list[str]:
+    """The text's terms in order, the same however they were cased, accented or inflected."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text)
+    found: list[str] = []
+    for match in _TOKEN.finditer(text):
+        if run := match[1]:
+            found += [run[start : start + 2] for start in range(max(len(run) - 1, 1))]
+        elif len(match[2]) <= _LONGEST_WORD and not _CONTRACTION.search(match[0]):
+            found += _terms_of(match[2])
+    return found
+
+
+def root(word: str) -> str | None:
+    """The term that a Turkish word shares with its other forms."""
+    is_inflectable = len(word) >= _ROOT_LETTERS and word.isalpha()
+    return word[:_ROOT_LETTERS] + _ROOT_MARK if is_inflectable else None
+
+
+def document_terms(text: str) -> Counter[str]:
+    found = words(text)
+    if _TURKISH_SIGN.search(text):
+        found += filter(None, [root(word) for word in found])
+    return Counter(found)
+
+
+def document_keywords(text: str) -> Keywords:
+    counts = document_terms(text)
+    damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * counts.total() / _USUAL_WORDS)
+    return _hashed({term: n * (_SATURATION + 1) / (n + damping) for term, n in counts.items()})
+
+
+def query_words(text: str) -> list[str]:
+    """Distinct terms. Of a long log, those at its start and its end, where causes are named."""
+    found = list(dict.fromkeys(words(text)))
+    half = MAX_QUERY_TERMS // 2
+    return found if len(found) <= MAX_QUERY_TERMS else found[:half] + found[-half:]
+
+
+def query_keywords(text: str) -> Keywords:
+    # A short question hides its language. Only Turkish documents hold roots, so they're harmless.
+    found = query_words(text)
+    return _hashed(dict.fromkeys([*found, *filter(None, map(root, found))], 1.0))
+
+
+def _hashed(weights: dict[str, float]) -> Keywords:
+    by_hash = {zlib.crc32(term.encode()): weight for term, weight in weights.items()}
+    return Keywords(list(by_hash), list(by_hash.values()))
+
+
+@lru_cache(maxsize=20_000)
+def _terms_of(token: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_split(token)))
+
+
+def _split(token: str) -> Iterator[str]:
+    whole = fold(token)
+    if version := _VERSION.fullmatch(whole):
+        yield from (whole.removeprefix("v"), version[1], version[1].partition(".")[0])
+        return
+    parts = _PART.findall(fold(_CAMEL_HUMP.sub(" ", token)))
+    if len(parts) > 1:
+        yield whole.replace("-", "")
+    # A stemmer may not be shared between threads, and costs a microsecond to make.
+    stemmer = Stemmer.Stemmer("english", 0)
+    for part in parts:
+        if part not in ENGLISH and part not in TURKISH and (len(part) > 1 or part.isdigit()):
+            yield stemmer.stemWord(part)
