@@ -1,0 +1,1 @@
+"""Measurements of the running service. Start with `python -m benchmarks --help`."""
