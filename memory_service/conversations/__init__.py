@@ -1,0 +1,1 @@
+"""Live conversations: pruning, hand-overs, replies with memory, and what they saved."""
