@@ -134,6 +134,42 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("term", name=op.f("pk_terms")),
     )
     op.create_table(
+        "conversations",
+        sa.Column("pk", KEY, nullable=False),
+        sa.Column("customer_pk", KEY, nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("duration_seconds", sa.Float(), nullable=False),
+        sa.Column("messages", sa.Integer(), nullable=False),
+        sa.Column("agent", sa.Text(), nullable=True),
+        sa.Column("hidden_handovers", sa.JSON(), nullable=False),
+        sa.Column("handovers", sa.Integer(), nullable=False),
+        sa.Column("replies", sa.Integer(), nullable=False),
+        sa.Column("model_calls", sa.Integer(), nullable=False),
+        sa.Column("tokens_sent", sa.BigInteger(), nullable=False),
+        sa.Column("tokens_saved", sa.BigInteger(), nullable=False),
+        sa.Column("first_token_ms", sa.Float(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=True),
+        sa.Column("rating", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["customer_pk"],
+            ["customers.pk"],
+            name=op.f("fk_conversations_customer_pk"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("pk", name=op.f("pk_conversations")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_conversations_customer_pk_id"),
+        "conversations",
+        ["customer_pk", "id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_conversations_started_at"), "conversations", ["started_at"], unique=False
+    )
+    op.create_table(
         "facts",
         sa.Column("pk", KEY, nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
