@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from sqlalchemy import Connection, select
@@ -11,15 +12,29 @@ from memory_service.index.base import Point
 from memory_service.ledger.tables import resolutions
 from memory_service.recall.keywords import document_keywords
 
+# How much the subject line and the solution count beside the problem in a search.
+_SUBJECT_SHARE = 0.4
+_SOLUTION_SHARE = 0.5
+
+
+class Vectors(NamedTuple):
+    entry: Vector
+    """What questions are compared with."""
+    problem: Vector
+    solution: Vector
+
 
 def embed_resolution(problem: str, solution: str, encoder: Encoder) -> bytes:
-    """The problem's vector, then the solution's, as the `vector` columns hold them."""
-    return pack(np.concatenate([encoder.document(problem), encoder.document(solution)]))
+    """An entry's `Vectors`, as the `vector` columns hold them."""
+    subject, _, body = problem.partition("\n")
+    of_problem, of_solution = encoder.document(problem), encoder.document(solution)
+    of_subject = encoder.document(subject) if body else of_problem
+    entry = of_problem + _SUBJECT_SHARE * of_subject + _SOLUTION_SHARE * of_solution
+    return pack(np.concatenate([entry / np.linalg.norm(entry), of_problem, of_solution]))
 
 
-def split_vectors(stored: bytes) -> tuple[Vector, Vector]:
-    problem, solution = unpack(stored).reshape(2, -1)
-    return problem, solution
+def unpack_vectors(stored: bytes) -> Vectors:
+    return Vectors(*unpack(stored).reshape(len(Vectors._fields), -1))
 
 
 def tag_labels(tags: Iterable[str]) -> list[str]:
@@ -34,7 +49,7 @@ def resolution_points(db: Connection, pks: Sequence[int]) -> list[Point]:
     return [
         Point(
             id=entry.pk,
-            vector=split_vectors(entry.vector)[0],
+            vector=unpack_vectors(entry.vector).entry,
             keywords=document_keywords(f"{entry.problem}\n{entry.solution}"),
             labels={"status": [entry.status], "tags": tag_labels(entry.tags)},
         )

@@ -3,15 +3,40 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Row, bindparam, select
 
 from memory_service.encoder import Encoder
-from memory_service.index.base import Index
+from memory_service.index.base import Hits, Index, Labels
 from memory_service.ledger.database import Ledger
 from memory_service.ledger.tables import resolutions
 from memory_service.recall.query import Query
-from memory_service.resolutions.points import tag_labels
+from memory_service.resolutions.points import tag_labels, unpack_vectors
+from memory_service.resolutions.ranking import names_error, record_signals
+from memory_service.resolutions.reading import Reading
+from memory_service.resolutions.relevance import Candidate, relevance_signals, shares_enough_words
+from memory_service.resolutions.terms import error_codes, telling_terms
+from memory_service.resolutions.weights import Signals, load_weights, weigh
+
+_BY_MEANING = 24
+_BY_KEYWORDS = 6
+# Keyword scores are read this deep, so that most candidates found by meaning have one.
+_KEYWORD_DEPTH = 64
+_IN_A_CONTEXT = 3
+# An entry this far behind the best one is about something else.
+_FAR_BEHIND = 0.2
+# No entry below this is relevant on meaning, so most off-topic questions end after one search.
+_HOPELESS = 0.25
+# What is left of the encoder's say when it can't read the question.
+_MEANING_UNREAD = 0.25
+
+_row = resolutions.c
+_LOAD = select(
+    *_row["pk", "id", "status", "problem", "solution", "vector", "last_seen_at"],
+    *_row["customers", "confirmations", "helped", "failed"],
+).where(_row.pk.in_(bindparam("pks", expanding=True)))
 
 
 @dataclass(frozen=True)
@@ -22,37 +47,111 @@ class FoundResolution:
     score: float
     confirmations: int
     last_seen_at: datetime
-    signals: dict[str, float]
+    signals: Signals
+
+
+@dataclass(frozen=True)
+class _Question:
+    query: Query
+    where: Labels
+    codes: set[str]
+    is_understood: bool
 
 
 class ResolutionSearch:
     def __init__(self, ledger: Ledger, index: Index, encoder: Encoder) -> None:
         self._ledger = ledger
         self._index = index
+        self._reading = Reading(encoder)
+        self._rank_weights = load_weights("rank")
+        self._relevance_weights = load_weights("relevance")
 
     def search(
         self, query: Query, *, limit: int, tags: Sequence[str] | None = None
     ) -> list[FoundResolution]:
         """Published entries, best first. With `tags`, only those that have one of them."""
-        where = {"status": ["published"]} | ({"tags": tag_labels(tags)} if tags else {})
-        hits = self._index.resolutions.search(query.vector, where, limit)
-        wanted = select(resolutions).where(resolutions.c.pk.in_(hits))
-        with self._ledger.read() as db:
-            rows = [row for row in db.execute(wanted) if row.status == "published"]
-        found = [
-            FoundResolution(
-                row.id,
-                row.problem,
-                row.solution,
-                hits[row.pk],
-                row.confirmations,
-                row.last_seen_at,
-                {"meaning": hits[row.pk]},
-            )
-            for row in rows
-        ]
-        return sorted(found, key=lambda entry: -entry.score)
+        question = self._read(query, tags)
+        alike = self._index.resolutions.search(
+            query.vector, question.where, max(limit, _BY_MEANING)
+        )
+        return self._rank(question, alike, limit)
 
     def relevant(self, query: Query, *, tags: Sequence[str] | None = None) -> list[FoundResolution]:
         """The few entries that earn a place in a context. None when the question is off topic."""
-        return [entry for entry in self.search(query, limit=3, tags=tags) if entry.score >= 0.45]
+        question = self._read(query, tags)
+        alike = self._index.resolutions.search(query.vector, question.where, _BY_MEANING)
+        if not alike or self._is_hopeless(question, alike):
+            return []
+        # Keys are serial, so the highest one seen tells the store's size without a count.
+        store_size = max(alike)
+        asked = telling_terms(query.text)
+        found = [
+            entry
+            for entry in self._rank(question, alike, _IN_A_CONTEXT)
+            if self._answers(entry, asked, question, store_size)
+        ]
+        return [entry for entry in found if entry.score >= found[0].score - _FAR_BEHIND]
+
+    def _read(self, query: Query, tags: Sequence[str] | None) -> _Question:
+        where = {"status": ["published"]} | ({"tags": tag_labels(tags)} if tags else {})
+        understood = self._reading.understands(query.text)
+        return _Question(query, where, error_codes(query.text), understood)
+
+    def _is_hopeless(self, question: _Question, alike: Hits) -> bool:
+        best = self._reading.meaning(max(alike.values()))
+        return question.is_understood and not question.codes and best < _HOPELESS
+
+    def _rank(self, question: _Question, alike: Hits, limit: int) -> list[FoundResolution]:
+        keywords = question.query.keywords
+        worded = self._index.resolutions.search(keywords, question.where, _KEYWORD_DEPTH)
+        extra = _BY_KEYWORDS if question.is_understood else _BY_MEANING
+        entries = self._load([*alike, *islice(worded, extra)])
+        if not entries:
+            return []
+        newest = max(entry.last_seen_at for entry in entries)
+        best_worded = max(worded.values(), default=0.0) or 1.0
+        scored = []
+        for entry in entries:
+            cosine = (
+                alike.get(entry.pk) or question.query.vector @ unpack_vectors(entry.vector).entry
+            )
+            meaning = self._reading.meaning(float(cosine))
+            wording = worded.get(entry.pk, 0.0) / best_worded
+            if not question.is_understood:
+                meaning = wording + _MEANING_UNREAD * (meaning - wording)
+            signals = {
+                "meaning": meaning,
+                "keywords": wording,
+                "error_code": float(names_error(entry.problem, question.codes)),
+                **record_signals(entry, newest),
+            }
+            scored.append((weigh(signals, self._rank_weights), entry, signals))
+        scored.sort(key=lambda candidate: -candidate[0])
+        return [
+            FoundResolution(
+                entry.id,
+                entry.problem,
+                entry.solution,
+                score,
+                entry.confirmations,
+                entry.last_seen_at,
+                signals,
+            )
+            for score, entry, signals in scored[:limit]
+        ]
+
+    def _load(self, pks: list[int]) -> list[Row[Any]]:
+        """The index may be behind, so the ledger has the last word on what is published."""
+        with self._ledger.read() as db:
+            entries = db.execute(_LOAD, {"pks": pks}).all()
+        return [entry for entry in entries if entry.status == "published"]
+
+    def _answers(
+        self, entry: FoundResolution, asked: set[str], question: _Question, store_size: int
+    ) -> bool:
+        if entry.signals["error_code"]:
+            return True
+        if not question.is_understood:
+            return shares_enough_words(asked, entry.problem)
+        candidate = Candidate(entry.problem, entry.solution, entry.signals["meaning"])
+        return weigh(relevance_signals(asked, candidate, store_size), self._relevance_weights) > 0
