@@ -11,8 +11,9 @@ from memory_service.conversations.team import NEXT_AGENT, Team
 
 TRANSFER = "transfer_to_"
 
+_DATA = re.compile(r'[{"].*', re.DOTALL)
 _ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|[nrt])?")
-_FIELD = re.compile(r"""(?<![\w-])([\w-]++)["']?\s*+[:=]\s*+["']?(?=([\w-]{1,64}))""")
+_FIELD = re.compile(r"""(?<![\w-])([\w-]++)["'\s]*+[:=]["'\s]*+(?=([\w-]{1,64}))""")
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,9 @@ def routing_fields(team: Team, tool: str) -> list[str]:
 
 
 def _fields_written_in(text: str) -> set[tuple[str, str]]:
-    """The `name: value` pairs after a text's first brace, however they are quoted or escaped."""
-    data = _ESCAPE.sub(lambda m: chr(int(m[1], 16)) if m[1] else "", text.partition("{")[2])
-    return set(_FIELD.findall(data.casefold()))
+    """The `name: value` pairs from a text's first brace or quote on, however they are escaped."""
+    data = _DATA.search(text)
+    if data is None:
+        return set()
+    plain = _ESCAPE.sub(lambda match: chr(int(match[1], 16)) if match[1] else " ", data.group())
+    return set(_FIELD.findall(plain.casefold()))

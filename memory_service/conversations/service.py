@@ -156,7 +156,8 @@ class Chat:
                 message=texts[-1],
                 recent=texts[-1 - _RECENT_TURNS : -1],
                 max_tokens=request.memory_tokens,
-                tags=None if knowledge is None else list(knowledge),
+                # No ticket has an empty tag, so an agent without knowledge gets no resolutions.
+                tags=None if knowledge is None else list(knowledge) or [""],
             )
             return self._masked_context(question)[1]
 
