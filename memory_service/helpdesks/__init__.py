@@ -1,0 +1,1 @@
+"""Adapters from helpdesks onto our ticket, and their webhooks."""

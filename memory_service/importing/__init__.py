@@ -1,0 +1,1 @@
+"""Tickets in bulk, from files and from helpdesks."""
