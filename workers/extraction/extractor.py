@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import Protocol
 
 from memory_service.encoder import Encoder
+from memory_service.llm import llm_endpoint
 from memory_service.settings import Settings
 from memory_service.tickets.transcript import Extraction, Transcript
-from workers.extraction.facts import FactFinder
+from workers.extraction.facts import FactFinder, review_facts
 from workers.extraction.fixes import FixFinder, review_fix
 
 # The fitted weights hold for this model alone, whichever one the service searches with.
@@ -35,10 +36,16 @@ class Extractor:
         """Raises `Unavailable` when the job should wait, `Unprocessable` when it failed."""
         found = self._reader.read(transcript)
         fix = found.fix and review_fix(found.fix, transcript, self._encoder)
-        return replace(found, fix=fix)
+        return replace(found, facts=review_facts(found.facts, transcript), fix=fix)
 
 
 def build_extractor(settings: Settings, encoder: Encoder) -> Extractor:
     if encoder.name != FITTED_ENCODER:
         encoder = Encoder(FITTED_ENCODER, settings.cache_dir)
-    return Extractor(LocalReader(encoder), encoder)
+    endpoint = llm_endpoint(settings)
+    if endpoint is None or settings.extractor == "local":
+        return Extractor(LocalReader(encoder), encoder)
+    # The SDK is slow to import, and most installations never call it.
+    from workers.extraction.llm import LlmReader
+
+    return Extractor(LlmReader(endpoint), encoder)

@@ -1,25 +1,45 @@
-"""The local fact extractor."""
+"""The local fact extractor: grammar proposes statements, and a fitted model judges them."""
 
-import re
+from collections.abc import Iterator
+from functools import cache
 
 from memory_service.encoder import Encoder
-from memory_service.tickets.transcript import FactClaim, Transcript
+from memory_service.tickets.transcript import FactClaim, Transcript, Turn
+from workers.extraction.facts.answers import spell_out_answer
+from workers.extraction.facts.english import EnglishGrammar
+from workers.extraction.facts.judge import Judge
+from workers.extraction.facts.slots import to_claims
+from workers.extraction.facts.statement import Statement
+from workers.extraction.facts.turkish import read_turkish
+from workers.extraction.sentences import sentences
 
-_NAME = r"[a-z]?[A-Z][\w.+#-]*\w(?: (?:[A-Z]\w*|\d[\d.]*\d|\d))*"
-_STATEMENT = re.compile(
-    r"(?:^|[.!?] )(?:I|We) (?:also )?(?:use|run|have|are on|am on|deploy on|\w+ upgrading to)"
-    rf" (?:an? |the )?({_NAME})( plan)?"
-)
+# Anything longer is a log or a dump, not speech.
+_LONGEST_SENTENCE = 1500
 
 
 class FactFinder:
     def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
+        self._judge = Judge(encoder)
+        self._english = EnglishGrammar(self._judge.is_place)
 
     def find(self, transcript: Transcript) -> list[FactClaim]:
+        is_durable = cache(self._judge.is_durable)
         claims = []
+        previous = None
         for turn in transcript.turns:
-            for name, plan in _STATEMENT.findall(turn.text) if turn.role == "customer" else ():
-                slot = "plan" if plan else name.split()[0].lower()
-                claims.append(FactClaim(f"Uses {name}{plan}", slot, name.lower(), turn.id))
+            if turn.role == "customer":
+                statements = self._read(turn, previous)
+                kept = (one for one in statements if not one.doubtful or is_durable(one.text))
+                claims += to_claims(kept, turn.id)
+            previous = turn
         return claims
+
+    def _read(self, turn: Turn, previous: Turn | None) -> Iterator[Statement]:
+        said = sentences(turn.text)
+        if said and previous and previous.role == "agent":
+            if answer := spell_out_answer(previous.text, said[0]):
+                said.insert(0, answer)
+        for sentence in said:
+            if len(sentence) <= _LONGEST_SENTENCE and not sentence.startswith("```"):
+                yield from self._english.read(sentence)
+                yield from read_turkish(sentence)

@@ -1,0 +1,33 @@
+"""The rules for facts that follow either extractor."""
+
+import re
+from collections.abc import Iterable
+
+from memory_service.tickets.transcript import FactClaim, Transcript
+
+MAX_FACTS = 100
+MAX_FACT_CHARACTERS = 160
+_PLACEHOLDER = re.compile(r"<[A-Z_]+>")
+
+
+def review_facts(claims: Iterable[FactClaim], transcript: Transcript) -> tuple[FactClaim, ...]:
+    """The customer's own claims in their order, each once. Past the limit, the newest stay."""
+    by_customer = {turn.id for turn in transcript.turns if turn.role == "customer"}
+    kept: list[FactClaim] = []
+    held: dict[str, str] = {}
+    for claim in claims:
+        if claim.message_id not in by_customer or not _is_fit_to_show(claim.text):
+            continue
+        if claim.ended:
+            # An end reaches slots other than its own, so any of them may be said anew.
+            held.clear()
+        elif claim.slot in held and claim.value in ("", held[claim.slot]):
+            continue
+        else:
+            held[claim.slot] = claim.value
+        kept.append(claim)
+    return tuple(kept[-MAX_FACTS:])
+
+
+def _is_fit_to_show(text: str) -> bool:
+    return len(text) <= MAX_FACT_CHARACTERS and not _PLACEHOLDER.search(text)

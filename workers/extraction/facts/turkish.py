@@ -1,0 +1,126 @@
+"""Turns what a customer asserts in Turkish into short statements.
+
+The verb's ending carries the person, tense and negation, so matching whole first-person forms
+leaves out denials, conditions, hearsay and other people.
+"""
+
+import re
+from collections.abc import Iterator
+
+from anonymization.spelling import fold
+from workers.extraction.facts.statement import Effect, Statement, Topic, ending
+from workers.extraction.facts.words import words
+
+# Patterns are matched on folded text, so "kullaniyorum" reads as "kullanıyorum".
+_VERB = re.compile(
+    r"\b(?:(?P<stopped>(?:kullanmiyor(?:um|uz)|(?:kullanmayi )?birakti[mk]|satti[mk]|iptal etti[mk]))"
+    r"|(?P<uses>(?:kullaniyor|calistiriyor|kullanmaktay|barindiriyor)[ui][mz]|kullanicisiyi[mz])"
+    r"|(?P<changed>(?:gecti|yukseltti|guncelledi|tasidi|gecis yapti)[mk])"
+    r"|(?P<has>(?:satin )?aldi[mk]|sahibi[mz]|var(?! m[iu]))"
+    r"|(?P<lives>yasiyor(?:um|uz)|oturuyor(?:um|uz)|tasindi[mk])"
+    r"|(?P<plan>(?:paket|plan|tarife)(?:s?in)?[dt][ea]yi[mz])"
+    r"|(?P<prefers>tercih (?:ederi[mz]|ediyor(?:um|uz))|ulasin(?:iz)?|iletisime gecin))\b(?! m[iu])"
+)
+_TEAM = re.compile(
+    r"\b(\d+) kisi(?:lik (?:bir )?\w+(?:iz|yiz)\b|yiz\b|ye (?:cikti|ulasti|dustu)k?\b)"
+    r"|\bekibimiz(?:de)? (?:artik )?(\d+) kisi\b|\b(\d+) calisanimiz var\b"
+)
+_ALLERGY = re.compile(r"\b(\w+) alerjim var\b")
+_PLAN = re.compile(r"\b(?:paket|plan|tarife)(?:s?i|s?in[ea]|y?[ea])?\s*$")
+_CHANNEL = re.compile(r"\b(?:(e-?posta|e-?mail|mail)|(telefon)|(sms)|(whatsapp))")
+_CHANNELS = (("email", "E-posta"), ("phone", "Telefon"), ("text", "SMS"), ("whatsapp", "WhatsApp"))
+_UNREAL = re.compile(r"\b(?:eger|keske|belki|diyelim|varsayalim)\b")
+_OWNER = re.compile(r"\b(?:ben|biz)(?:de|im)\b|\w(?:im|um|[iu]?miz|muz)\s*$")
+_TROUBLE = re.compile(r"\b(?:hata|sorun|soru|problem|uyari|mesaj|kod|siparis)\w*")
+# A capital at the start of a sentence doesn't make these part of a name.
+_OPENERS = words(
+    """ama artik ayrica ben bende benim bir biz bizde bizim bu bugun burada dun evde evet gecen
+    genelde hala halen hem her icin is iste lutfen merhaba merhabalar ofiste once sadece selam
+    selamlar simdi sirket sirkette sirketimizde son su sunucuda sunucularimizda ve ya yeni"""
+)
+_TOKEN = re.compile(r"(\w(?:[\w+#]|[.-](?=\w))*)(?:'(\w+))?|[,;:]")
+
+
+def read_turkish(sentence: str) -> Iterator[Statement]:
+    sentence = sentence.replace("’", "'")
+    folded = fold(sentence)
+    if _UNREAL.search(folded):
+        return
+    if team := _TEAM.search(folded):
+        size = team[team.lastindex or 0]
+        yield Statement(f"{size} kişilik ekip", size, Topic.TEAM_SIZE)
+    if allergy := _ALLERGY.search(folded):
+        cause = sentence[allergy.start(1) : allergy.end(1)]
+        yield Statement(f"{cause.capitalize()} alerjisi var", f"{cause} alerji")
+    start = 0
+    for verb in _VERB.finditer(folded):
+        yield from _read_clause(sentence[max(start, verb.start() - 200) : verb.start()], verb)
+        start = verb.end()
+
+
+def _read_clause(clause: str, verb: re.Match[str]) -> Iterator[Statement]:
+    folded, names = fold(clause), _names(clause)
+    if verb["prefers"]:
+        channels = list(_CHANNEL.finditer(folded))
+        if channels and channels[-1].lastindex:
+            value, name = _CHANNELS[channels[-1].lastindex - 1]
+            yield Statement(f"{name} ile iletişimi tercih ediyor", value, Topic.CONTACT)
+    elif not names:
+        return
+    elif verb["plan"] or _PLAN.search(folded):
+        plan = names[-1][0]
+        current = Statement(f"{plan} paketinde", plan, Topic.PLAN)
+        yield ending(plan, Topic.PLAN) if verb["stopped"] else current
+    elif verb["lives"]:
+        yield Statement(f"Konum: {names[-1][0]}", names[-1][0], Topic.LOCATION)
+    elif verb["stopped"]:
+        yield from (ending(name) for name, _ in names)
+    elif verb["changed"]:
+        yield from _changed(names)
+    elif verb["uses"] or (
+        not _TROUBLE.search(folded) and (verb[0] != "var" or _OWNER.search(folded))
+    ):
+        also = bool(re.search(r"\b(?:ayrica|bir de|d[ae])\s", re.sub(r"'\w+", "", folded)))
+        for name, _ in names:
+            if re.search(rf"{re.escape(name)}\S* (?:yerine|değil)", clause):
+                yield ending(name)
+            else:
+                yield Statement(
+                    f"{name} kullanıyor", name, effect=Effect.ADDS if also else Effect.STATES
+                )
+
+
+def _changed(names: list[tuple[str, str]]) -> Iterator[Statement]:
+    """The old thing ends in "-dan" and the new one in "-a"."""
+    new = names[-1][0]
+    if new[0].isdigit():
+        if len(names) == 1:
+            return
+        new = f"{names[0][0].rstrip('0123456789. ')} {new}"
+    yield from (ending(name) for name, case in names[:-1] if case.endswith(("an", "en")))
+    yield Statement(f"{new} kullanıyor", new, effect=Effect.REPLACES)
+
+
+def _names(clause: str) -> list[tuple[str, str]]:
+    """Each run of capitalized words and numbers, with the ending after its apostrophe."""
+    names: list[tuple[str, str]] = []
+    run: list[str] = []
+    tokens = [*_TOKEN.findall(clause), ("", ""), ("", "")]
+    for (word, case), (following, _) in zip(tokens, tokens[1:], strict=False):
+        is_name = (
+            word != word.lower() or following[:1].isdigit() and word.isascii() and clause.islower()
+        )
+        is_role = fold(following) in ("olarak", "icin", "tarafinda") or re.search(
+            r"[mn][iu]z(?:d[ae])?$", fold(word)
+        )
+        is_number = word[:1].isdigit() and bool(run or case)
+        if (is_name and not is_role and fold(word) not in _OPENERS) or is_number:
+            run.append(word)
+            if not case:
+                continue
+        if run and fold(run[0]) == "ben":
+            run = []
+        if run:
+            names.append((" ".join(run), case))
+            run = []
+    return [(name, case) for name, case in names if f"ben {fold(name)}," not in fold(clause)]
