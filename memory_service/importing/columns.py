@@ -61,12 +61,16 @@ class Columns:
             if names.count(names[position]) > 1:
                 raise Invalid(f"Two columns are called {self.headers[position]!r}. Rename one.")
         for header in self.unread:
-            if _ABOUT_PRIVACY.search(folded(header)):
+            if may_mark_notes(header):
                 raise Invalid(
                     f"The column {header!r} may mark private notes. Say what it holds with"
                     f" --column 'private={header}' or --column 'public={header}', or pass"
                     f" --column '{IGNORE}={header}'."
                 )
+
+
+def may_mark_notes(name: str) -> bool:
+    return _ABOUT_PRIVACY.search(folded(name)) is not None
 
 
 def parse_choices(choices: list[str]) -> dict[str, str]:

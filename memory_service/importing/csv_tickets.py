@@ -25,6 +25,14 @@ from memory_service.importing.entries import (
 from memory_service.tickets.schemas import MAX_MESSAGES, Message, Ticket
 
 Readers = dict[str, Callable[[str], Any]]
+Fields = dict[str, Any]
+
+_CUSTOMER = {
+    "id": "customer_id",
+    "name": "customer_name",
+    "email": "customer_email",
+    "organization": "organization",
+}
 
 
 def read_csv(file: TextIO, options: FileOptions, note: Callable[[str], None]) -> Iterator[Entry]:
@@ -134,38 +142,38 @@ def _read_group(group: Group, columns: Columns, readers: Readers) -> Iterator[En
     if group.rows is None:
         yield Rejected(place, f"the ticket has over {MAX_MESSAGES:,} rows, or {TOO_LONG}")
         return
-    shared: dict[str, Any] = {}
-    messages, bad_line = [], group.bad_line
+    rows: list[Fields] = []
+    customer, bad_line = None, group.bad_line
     for line, cells in group.rows:
         try:
-            messages.append(_read_row(cells, columns, readers, shared))
+            row = _read_row(cells, columns, readers)
+            customer = customer or row.get("customer_id")
+            if row.get("customer_id", customer) != customer:
+                raise ValueError("an earlier row of this ticket names another customer")
+            rows.append(row)
         except ValueError as error:
             bad_line = bad_line or line
             yield Rejected(f"line {line}", describe_faults(error))
-    if not messages:
+    if not rows:
         return
     if bad_line:
         yield Rejected(place, f"its ticket is left out, as it would lack line {bad_line}")
         return
     try:
-        yield Found(place, _ticket(shared, messages))
+        yield Found(place, _ticket(rows))
     except ValidationError as error:
         yield Rejected(place, describe_faults(error))
 
 
-def _read_row(cells: Cells, columns: Columns, readers: Readers, shared: dict[str, Any]) -> Message:
-    """The row's message. What it says about its ticket is added to `shared`."""
+def _read_row(cells: Cells, columns: Columns, readers: Readers) -> Fields:
+    """The row's fields, and the `message` that they make."""
     # An empty `public` cell could mean either.
-    needed = {"role", "public"} & columns.positions.keys()
     row = {
         field: _read_cell(field, cells, columns, readers.get(field, str))
         for field in columns.positions
-        if field in cells or field in needed
+        if field in cells or field in ("role", "public")
     }
-    if "customer_id" in row and shared.get("customer_id", row["customer_id"]) != row["customer_id"]:
-        raise ValueError("an earlier row of this ticket names another customer")
-    shared.update({**row, **shared})
-    return Message(
+    row["message"] = Message(
         id=row.get("message_id"),
         role=row["role"],
         text=row["text"],
@@ -173,23 +181,22 @@ def _read_row(cells: Cells, columns: Columns, readers: Readers, shared: dict[str
         at=row.get("at"),
         private=values.marks_note(cells["role"]) or any(map(row.get, values.PRIVACY_READERS)),
     )
+    return row
 
 
-def _ticket(shared: dict[str, Any], messages: list[Message]) -> Ticket:
-    if all(message.at for message in messages):
-        messages.sort(key=lambda message: message.at or 0)
-    customer = {
-        "id": shared.get("customer_id"),
-        "name": shared.get("customer_name"),
-        "email": shared.get("customer_email"),
-        "organization": shared.get("organization"),
-    }
-    details = {field: shared.get(field) for field in ("subject", "tags", "outcome", "closed_at")}
+def _ticket(rows: list[Fields]) -> Ticket:
+    if all("at" in row for row in rows):
+        rows = sorted(rows, key=lambda row: row["message"].at)
+    first = {field: value for row in reversed(rows) for field, value in row.items()}
+    last = {field: value for row in rows for field, value in row.items()}
     return Ticket.model_validate(
         {
-            "id": shared["ticket_id"],
-            "customer": {key: value for key, value in customer.items() if value},
-            "messages": messages,
-            **details,
+            "id": first["ticket_id"],
+            "customer": {key: first[field] for key, field in _CUSTOMER.items() if field in first},
+            "subject": first.get("subject"),
+            "tags": last.get("tags"),
+            "outcome": last.get("outcome"),
+            "closed_at": last.get("closed_at"),
+            "messages": [row["message"] for row in rows],
         }
     )

@@ -7,7 +7,7 @@ from typing import Any, TextIO
 from memory_service.helpdesks.faults import describe_faults
 from memory_service.helpdesks.zendesk import exported_ticket
 from memory_service.importing import values
-from memory_service.importing.columns import FIELDS
+from memory_service.importing.columns import FIELDS, may_mark_notes
 from memory_service.importing.dates import read_time
 from memory_service.importing.entries import DateOrder, Entry, Found, Rejected, Skipped
 from memory_service.importing.json_records import Record, read_records
@@ -30,6 +30,8 @@ def _entry(record: Record, date_order: DateOrder | None) -> Entry:
 def _ticket(fields: Any, date_order: DateOrder | None) -> Ticket | None:
     if not isinstance(fields, dict):
         raise ValueError("a ticket must be a JSON object")
+    if "messages" not in fields and isinstance(fields.get("ticket"), dict):
+        fields = fields["ticket"] | fields
     if "messages" not in fields and fields.keys() & {"comments", "requester_id", "requester"}:
         return exported_ticket(fields)
 
@@ -58,6 +60,8 @@ def _mark_private(message: dict[str, Any], path: str) -> None:
         field = _privacy_field(key)
         if field and (field == "public" or not values.is_blank(str(value))):
             marks.append(values.read_field(path + key, str(value), values.PRIVACY_READERS[field]))
+        elif not field and isinstance(value, bool) and may_mark_notes(key):
+            raise ValueError(f"{path}{key[:64]} may mark a private note. Call it private or public")
     message["private"] = any(marks)
 
 

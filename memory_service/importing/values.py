@@ -16,7 +16,7 @@ _WHOLE_NUMBER = re.compile(r"(\d+)\.0")
 
 _YES = {"true", "t", "yes", "y", "1"}
 _NO = {"false", "f", "no", "n", "0"}
-_NOTE = re.compile("note|internal|private")
+_NOTE = re.compile("(agent|staff)?((private|internal)(note|comment|message|reply)?|note(and.+)?)")
 _ROLES: dict[Role, set[str]] = {
     "customer": {"customer", "user", "enduser", "requester", "client", "contact", "lead"}
     | {"visitor", "incoming", "inbound"},
@@ -67,14 +67,14 @@ def read_role(cell: str) -> Role:
 
 def marks_note(cell: str) -> bool:
     """Whether customers don't see a role or message type such as `Internal note`."""
-    return _NOTE.search(folded(cell)) is not None
+    return _NOTE.fullmatch(folded(cell)) is not None
 
 
 def _is_private(cell: str, *, yes_means_private: bool) -> bool:
     word = folded(without_point(cell))
     if word in _YES | _NO:
         return (word in _YES) == yes_means_private
-    if word in ("private", "internal", "note", "privatenote", "internalnote"):
+    if marks_note(cell):
         return True
     if word in ("public", "external", "publicreply"):
         return False

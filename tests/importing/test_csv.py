@@ -114,6 +114,7 @@ def test_a_row_without_an_id_may_open_the_ticket_below_it(read):
         ("public", "FALSE", "TRUE"),
         ("Visibility", "Internal", "Public"),
         ("Message type", "Private note", "Reply"),
+        ("Type", "note", "Notebook repair"),
     ],
 )
 def test_private_notes_are_known_however_they_are_marked(read, header, hidden, shown):
@@ -181,3 +182,8 @@ def test_another_encoding_is_read_once_it_is_named(read):
     for encoding in ("utf-16", "cp1254"):
         result = read(saved(ROWS).encode(encoding), encoding=encoding)
         assert result.tickets == read(saved(ROWS)).tickets
+
+
+def test_the_latest_row_says_how_the_ticket_ended(read):
+    rows = "1,c,agent,b,2026-03-05,Solved\n1,c,user,a,2026-03-04,Open\n"
+    assert read(HEADER.replace("private", "at,status") + rows).tickets[0].outcome == "resolved"

@@ -47,6 +47,7 @@ def test_every_layout_gives_the_same_tickets(read, content, name):
         (json.dumps(ticket(9, at="walrus")), "messages.0.at"),
         (json.dumps(ticket(9, private="walrus")), "messages.0.private"),
         (json.dumps(ticket(9, public=None)), "messages.0.public"),
+        (json.dumps(ticket(9, visible_to_customer=False)), "may mark a private note"),
         (json.dumps(ticket(9, text=" ")), "the ticket is empty"),
         (json.dumps({**ticket(9), "customer": {}}), "customer.id"),
         ('{"id": "walrus \udce9"}', "--encoding"),
