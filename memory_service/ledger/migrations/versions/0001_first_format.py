@@ -110,6 +110,7 @@ def upgrade() -> None:
         sa.Column("helped", sa.Integer(), nullable=False),
         sa.Column("failed", sa.Integer(), nullable=False),
         sa.Column("served", sa.Integer(), nullable=False),
+        sa.Column("replies", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("last_seen_at", sa.DateTime(), nullable=False),
         sa.Column("decided_at", sa.DateTime(), nullable=True),
@@ -316,6 +317,7 @@ def upgrade() -> None:
         sa.Column("ticket_pk", KEY, nullable=False),
         sa.Column("message_ids", sa.JSON(), nullable=False),
         sa.Column("confirmed", sa.Boolean(), nullable=False),
+        sa.Column("replies", sa.Integer(), nullable=False),
         sa.Column("hold_reasons", sa.JSON(), nullable=False),
         sa.Column("privacy_reasons", sa.JSON(), nullable=False),
         sa.Column("doubtful", sa.JSON(), nullable=False),
@@ -353,6 +355,9 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("ix_contributions_ticket_pk"), "contributions", ["ticket_pk"], unique=False
+    )
+    op.create_index(
+        op.f("ix_contributions_wording_hash"), "contributions", ["wording_hash"], unique=False
     )
     op.create_table(
         "jobs",
