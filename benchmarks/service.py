@@ -17,8 +17,8 @@ import httpx
 from benchmarks.data import Record
 
 _BATCH = 100
-# A first start exports the models.
-_START_SECONDS = 600
+# A first start exports the models, or indexes a million memories.
+_START_SECONDS = 3600
 
 
 @dataclass(frozen=True)

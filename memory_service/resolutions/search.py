@@ -16,7 +16,7 @@ from memory_service.recall.query import Query
 from memory_service.resolutions.points import tag_labels, unpack_vectors
 from memory_service.resolutions.ranking import names_error, record_signals
 from memory_service.resolutions.reading import Reading
-from memory_service.resolutions.relevance import Candidate, relevance_signals, shares_enough_words
+from memory_service.resolutions.relevance import relevance_signals, shares_enough_words
 from memory_service.resolutions.terms import error_codes, telling_terms
 from memory_service.resolutions.weights import Signals, load_weights, weigh
 
@@ -48,6 +48,10 @@ class FoundResolution:
     confirmations: int
     last_seen_at: datetime
     signals: Signals
+
+    @property
+    def wording(self) -> str:
+        return f"{self.problem}\n{self.solution}"
 
 
 @dataclass(frozen=True)
@@ -149,9 +153,7 @@ class ResolutionSearch:
     def _answers(
         self, entry: FoundResolution, asked: set[str], question: _Question, store_size: int
     ) -> bool:
-        if entry.signals["error_code"]:
-            return True
         if not question.is_understood:
-            return shares_enough_words(asked, entry.problem)
-        candidate = Candidate(entry.problem, entry.solution, entry.signals["meaning"])
-        return weigh(relevance_signals(asked, candidate, store_size), self._relevance_weights) > 0
+            return bool(entry.signals["error_code"]) or shares_enough_words(asked, entry.problem)
+        signals = relevance_signals(asked, entry.wording, entry.signals, store_size)
+        return weigh(signals, self._relevance_weights) > 0

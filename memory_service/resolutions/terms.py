@@ -23,7 +23,7 @@ _ERROR_CODE = re.compile(
         | (?:[A-Z][a-z]+)+(?:Error|Exception)
     )\b
     | (?i:error|code|status|http|returns?|hata\w*|kod\w*)[ :#]{1,3}(\d{2,})\b(?!\.\d)
-    | \b([45]\d\d)\b(?![.,]\d)""",
+    | \b([45]\d\d)(?=[ ][A-Z][a-z]|[ ](?i:error|hata))   # 413 Request Entity Too Large""",
     re.VERBOSE,
 )
 
