@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
-from memory_service.cli.remote import DataDirOption, KeyOption, UrlOption, connect
 
+from memory_service.cli.remote import DataDirOption, KeyOption, UrlOption, connect
 from memory_service.errors import Invalid
 
 
@@ -61,7 +61,7 @@ def import_tickets(
     from memory_service.importing.columns import parse_choices
     from memory_service.importing.entries import FileOptions
     from memory_service.importing.run import Import
-    from memory_service.settings import Settings
+    from memory_service.settings import load_settings
 
     if bool(files) == bool(vendor):
         raise Invalid("Name either files or a helpdesk: import FILE, or import --from zendesk.")
@@ -70,9 +70,9 @@ def import_tickets(
 
     run, bookmark_file = Import(), None
     if vendor:
-        settings = Settings()
+        settings = load_settings(data_dir=data_dir)
         helpdesk = find_helpdesk(settings.helpdesks, vendor)
-        bookmark_file = bookmark_path(data_dir or settings.data_dir, helpdesk, url)
+        bookmark_file = bookmark_path(settings.data_dir, helpdesk, url)
         start = Bookmark(since=since.replace(tzinfo=UTC)) if since else Bookmark.load(bookmark_file)
         run.note(start.describe())
         entries = read_helpdesk(helpdesk, start, run.patiently)

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from memory_service.tickets.schemas import Role
 
 T = TypeVar("T")
 
+_LONGEST_NAME = 200
 _BLANKS = {"", "-", "null", "none", "nan", "n/a", "#n/a", "\\n"}
 _SPOILT_ID = re.compile(r"\d([.,]\d+)?E\+\d+|#(REF!|VALUE!|NAME\?|NUM!|DIV/0!|NULL!|#+)", re.I)
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0")
@@ -33,6 +34,11 @@ _UNRESOLVED = re.compile(
 
 def folded(text: str) -> str:
     """Without case, spacing and punctuation: `Ticket ID` and `ticket_id` are one."""
+    return _fold(text[:_LONGEST_NAME])
+
+
+@lru_cache(maxsize=1024)
+def _fold(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
