@@ -12,6 +12,7 @@ from memory_service.encoder import Encoder, pack, unpack
 from memory_service.ledger.database import Ledger
 from memory_service.ledger.migrate import open_ledger
 from memory_service.ledger.tables import POSITION_BITS, customers, passages, resolutions, tickets
+from memory_service.resolutions.points import Vectors
 from memory_service.settings import Settings
 
 # Leaves a copy at a cosine of about 0.9 to its original.
@@ -31,7 +32,8 @@ class _Copier:
         published = select(resolutions).where(resolutions.c.status == "published")
         originals = [dict(row) for row in self._source.execute(published).mappings()]
         copies = (
-            self._nudged(entry) | {"pk": pk, "id": f"{entry['id']}-{pk}", "by_hand": True}
+            self._nudged(entry, len(Vectors._fields))
+            | {"pk": pk, "id": f"{entry['id']}-{pk}", "by_hand": True}
             for pk, entry in enumerate(islice(cycle(originals), wanted), 1)
         )
         while batch := list(islice(copies, _BATCH)):
@@ -68,11 +70,13 @@ class _Copier:
         self._target.execute(passages.insert(), copies)
         return len(copies)
 
-    def _nudged(self, row: Record) -> Record:
-        vectors = unpack(row["vector"]).reshape(-1, self._size)
-        noise = self._random.standard_normal(vectors.shape, dtype=np.float32)
-        vectors += noise * (_NOISE / self._size**0.5)
-        return row | {"vector": pack(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))}
+    def _nudged(self, row: Record, vectors: int = 1) -> Record:
+        """Move the vectors with which the row's `vector` column ends."""
+        start = len(row["vector"]) - vectors * len(pack(np.zeros(self._size, np.float32)))
+        moved = unpack(row["vector"][start:]).reshape(vectors, self._size)
+        moved += self._random.standard_normal(moved.shape, np.float32) * (_NOISE / self._size**0.5)
+        moved /= np.linalg.norm(moved, axis=1, keepdims=True)
+        return row | {"vector": row["vector"][:start] + pack(moved)}
 
 
 def grow(source: Path, target: Path, ids: Sequence[str], memories: int, entries: int) -> None:

@@ -37,6 +37,12 @@ def unpack_vectors(stored: bytes) -> Vectors:
     return Vectors(*unpack(stored).reshape(len(Vectors._fields), -1))
 
 
+def stack_vectors(stored: Sequence[bytes]) -> Vectors:
+    """Several entries' vectors, with a row for each entry in each field."""
+    fields = unpack(b"".join(stored)).reshape(len(stored), len(Vectors._fields), -1)
+    return Vectors(*fields.swapaxes(0, 1))
+
+
 def tag_labels(tags: Iterable[str]) -> list[str]:
     """Tags as the index holds them: hashed, because a tag can name a customer."""
     return [hashlib.blake2b(tag.casefold().encode(), digest_size=8).hexdigest() for tag in tags]

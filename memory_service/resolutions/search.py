@@ -13,8 +13,8 @@ from memory_service.index.base import Hits, Index, Labels
 from memory_service.ledger.database import Ledger
 from memory_service.ledger.tables import resolutions
 from memory_service.recall.query import Query
-from memory_service.resolutions.points import tag_labels, unpack_vectors
-from memory_service.resolutions.ranking import names_error, record_signals
+from memory_service.resolutions.points import tag_labels
+from memory_service.resolutions.ranking import cosines, names_error, record_signals
 from memory_service.resolutions.reading import Reading
 from memory_service.resolutions.relevance import relevance_signals, shares_enough_words
 from memory_service.resolutions.terms import error_codes, telling_terms
@@ -115,11 +115,8 @@ class ResolutionSearch:
         newest = max(entry.last_seen_at for entry in entries)
         best_worded = max(worded.values(), default=0.0) or 1.0
         scored = []
-        for entry in entries:
-            cosine = (
-                alike.get(entry.pk) or question.query.vector @ unpack_vectors(entry.vector).entry
-            )
-            meaning = self._reading.meaning(float(cosine))
+        for entry, cosine in zip(entries, cosines(question.query.vector, entries), strict=True):
+            meaning = self._reading.meaning(cosine)
             wording = worded.get(entry.pk, 0.0) / best_worded
             if not question.is_understood:
                 meaning = wording + _MEANING_UNREAD * (meaning - wording)

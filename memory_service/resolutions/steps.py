@@ -50,7 +50,7 @@ _LITERAL = re.compile(r"(?<![\w-])--?[a-z][\w-]*|[a-z]*\d[\w.]*(?<!\.)|\w\w+(?:[
 _SETTING = re.compile(r"--[\w-]+|[a-z]\w+(?:[._][a-z]\w+)+(?<!\.com)(?<!\.org)(?<!\.net)")
 _CODE = re.compile(r"`+([^`]+)`+")
 _UNIT = re.compile(r"(?<=\d) (?=[kmgt]i?b\b|[kmg]hz\b|ms\b)")
-_SAME_FRAME = 0.6
+_SAME_FRAME = 0.7
 _LONGEST = 400
 
 
