@@ -5,10 +5,18 @@ class ServiceError(Exception):
     status = 500
     title = "Internal error"
 
-    def __init__(self, detail: str, *, retry_after: float | None = None) -> None:
+    def __init__(
+        self, detail: str, *, field: str | None = None, retry_after: float | None = None
+    ) -> None:
         super().__init__(detail)
         self.detail = detail
+        self.field = field
         self.retry_after = retry_after
+
+
+class Malformed(ServiceError):
+    status = 400
+    title = "Malformed request"
 
 
 class Unauthorized(ServiceError):

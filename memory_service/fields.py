@@ -1,6 +1,8 @@
-"""Field types that every request shares."""
+"""Field types that every request shares, and the values that every feature makes."""
 
+import hashlib
 import re
+import secrets
 from datetime import UTC, datetime
 from typing import Annotated
 
@@ -16,7 +18,7 @@ def _number_as_text(value: object) -> object:
     return str(value) if isinstance(value, int) and not isinstance(value, bool) else value
 
 
-def _addressable(value: str) -> str:
+def addressable(value: str) -> str:
     if not value.strip(" .") or _CONTROL.search(value):
         raise ValueError("an id needs more than spaces and dots, and no control characters")
     return value
@@ -37,7 +39,7 @@ Id = Annotated[
     str,
     StringConstraints(min_length=1, max_length=MAX_ID_CHARACTERS),
     BeforeValidator(_number_as_text, json_schema_input_type=str | int),
-    AfterValidator(_addressable),
+    AfterValidator(addressable),
 ]
 Line = Annotated[str, StringConstraints(max_length=2000), AfterValidator(_storable)]
 Text = Annotated[str, StringConstraints(max_length=MAX_TEXT_CHARACTERS), AfterValidator(_storable)]
@@ -47,3 +49,11 @@ Moment = Annotated[datetime, AfterValidator(_in_utc)]
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def new_id(prefix: str) -> str:
+    return f"{prefix}_{secrets.token_hex(6)}"
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()

@@ -1,20 +1,38 @@
 """Every setting, read from `SUPPORT_MEMORY_*` variables and validated at start."""
 
+import os
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 import platformdirs
-from pydantic import AliasChoices, Field, FilePath, HttpUrl, SecretStr
+from pydantic import (
+    AliasChoices,
+    Field,
+    FilePath,
+    HttpUrl,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from memory_service.errors import Invalid
 from memory_service.helpdesks.settings import HelpdeskSettings
 
 GROQ_URL = "https://api.groq.com/openai/v1"
+PREFIX = "SUPPORT_MEMORY_"
+_SHORTEST_PUBLIC_KEY = 16
+_SCHEMES = {
+    "database_url": ("postgresql://", "postgres://", "postgresql+psycopg://"),
+    "redis_url": ("redis://", "rediss://"),
+}
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="SUPPORT_MEMORY_",
+        env_prefix=PREFIX,
         env_nested_delimiter="__",
         env_ignore_empty=True,
         use_attribute_docstrings=True,
@@ -31,7 +49,7 @@ class Settings(BaseSettings):
     """The address that `serve` binds."""
     port: int = Field(8000, ge=1, le=65535)
     """The port that `serve` binds."""
-    admin_key: SecretStr | None = Field(None, min_length=8)
+    admin_key: SecretStr | None = None
     """An admin key. Without it, the first start makes one."""
     rate_limit: int = Field(5000, ge=1)
     """Requests a second that one key may send to one API process."""
@@ -50,8 +68,6 @@ class Settings(BaseSettings):
     """Shards of each collection on the Qdrant server."""
     qdrant_replicas: int = Field(1, ge=1)
     """Copies of each shard on the Qdrant server."""
-    processes: int = Field(1, ge=1)
-    """API processes that `serve` runs. More than one needs a Qdrant server and Redis."""
     workers: int = Field(1, ge=0)
     """Worker processes that `serve` (without Redis) or `worker` runs."""
     lease_seconds: float = Field(30, ge=1)
@@ -82,3 +98,36 @@ class Settings(BaseSettings):
     """A TOML file that describes a team of specialist agents."""
     helpdesks: HelpdeskSettings = HelpdeskSettings()
     """Helpdesk addresses and credentials."""
+
+    @field_validator("database_url", "redis_url")
+    @classmethod
+    def _known_scheme(cls, url: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+        schemes = _SCHEMES[str(info.field_name)]
+        if url and not url.get_secret_value().startswith(schemes):
+            raise ValueError(f"it must start with {schemes[0]}")
+        return url
+
+    @model_validator(mode="after")
+    def _strong_key_off_loopback(self) -> Self:
+        is_public = self.host not in ("127.0.0.1", "::1", "localhost")
+        if is_public and self.admin_key and len(self.admin_key) < _SHORTEST_PUBLIC_KEY:
+            raise ValueError(
+                f"{PREFIX}ADMIN_KEY needs {_SHORTEST_PUBLIC_KEY} characters or more"
+                " when the service is reachable from other machines"
+            )
+        return self
+
+
+def load_settings(**options: object) -> Settings:
+    """Read the settings. Given options go into the environment, for child processes to see."""
+    for name, value in options.items():
+        if value is not None:
+            os.environ[PREFIX + name.upper()] = str(value)
+    try:
+        return Settings()
+    except ValidationError as error:
+        faults = []
+        for fault in error.errors():
+            name = "__".join(map(str, fault["loc"])).upper()
+            faults.append(f"{PREFIX}{name}: {fault['msg']}" if name else fault["msg"])
+        raise Invalid("; ".join(faults).replace("Value error, ", "")) from None

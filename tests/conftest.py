@@ -1,7 +1,18 @@
+import os
+from contextlib import ExitStack
+
 import pytest
 
+from anonymization import DEFAULT_NER_MODEL, Anonymizer
+from memory_service import bootstrap
 from memory_service.encoder import Encoder
 from memory_service.settings import Settings
+from tests.support.service import Service, Store
+
+# A developer's own settings must never point a test at their stores or their LLM.
+for name in list(os.environ):
+    if name.startswith(("SUPPORT_MEMORY_", "GROQ_")) and name != "SUPPORT_MEMORY_CACHE_DIR":
+        del os.environ[name]
 
 
 @pytest.fixture(scope="session")
@@ -12,6 +23,42 @@ def encoder():
 
 @pytest.fixture(scope="session")
 def anonymizer():
-    from anonymization import DEFAULT_NER_MODEL, Anonymizer
-
     return Anonymizer(ner_model=DEFAULT_NER_MODEL, cache_dir=Settings().cache_dir)
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    """One running service for every test that can share it. Use ids of your own."""
+    running = Service(tmp_path_factory.mktemp("service")).start()
+    yield running
+    running.stop()
+
+
+@pytest.fixture
+def start_service(tmp_path_factory):
+    with ExitStack() as stack:
+
+        def start(**settings):
+            running = Service(tmp_path_factory.mktemp("service"), **settings)
+            stack.callback(running.stop)
+            return running.start()
+
+        yield start
+
+
+@pytest.fixture
+def open_store(tmp_path_factory, monkeypatch, anonymizer):
+    # Loading the anonymizer's models once serves every store.
+    monkeypatch.setattr(bootstrap, "Anonymizer", lambda **_: anonymizer)
+    with ExitStack() as stack:
+
+        def open_(**settings):
+            settings = Settings(**{"data_dir": tmp_path_factory.mktemp("store"), **settings})
+            return Store(stack.enter_context(bootstrap.build_services(settings)))
+
+        yield open_
+
+
+@pytest.fixture
+def store(open_store):
+    return open_store()

@@ -1,11 +1,15 @@
 """The index as Qdrant Edge shards in the data folder."""
 
+import json
 import logging
 import shutil
+import subprocess
+import sys
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import qdrant_edge as edge
 
@@ -25,6 +29,19 @@ from memory_service.index.base import (
 
 log = logging.getLogger(__name__)
 
+# A plain scan of fewer points than this is as fast as a graph.
+_UNOPTIMIZED_POINTS = 3000
+_OPTIMIZE = (
+    "import os, sys, qdrant_edge; os.nice(10);"
+    " shard = qdrant_edge.EdgeShard.load(sys.argv[1]); shard.optimize(); shard.close()"
+)
+
+
+class _Generation(NamedTuple):
+    name: str
+    stamp: str
+    points: int
+
 
 def open_edge(folder: Path, size: int) -> Index:
     """Open the two collections. The caller must hold the data folder's lock."""
@@ -35,18 +52,17 @@ def open_edge(folder: Path, size: int) -> Index:
 
 
 class EdgeCollection:
-    """One shard. The file `current` names its folder and holds its stamp."""
+    """One shard, in the folder that `current.json` names."""
 
     def __init__(self, folder: Path, size: int) -> None:
         self._folder = folder
         self._size = size
-        self._pointer = folder / "current"
+        self._pointer = folder / "current.json"
         self._shard: edge.EdgeShard | None = None
-        self._stamp: str | None = None
         if self._pointer.exists():
             try:
-                generation, stamp = self._pointer.read_text("utf-8").split("\n", 1)
-                self._shard, self._stamp = edge.EdgeShard.load(str(folder / generation)), stamp
+                self._current = _Generation(**json.loads(self._pointer.read_bytes()))
+                self._shard = edge.EdgeShard.load(str(folder / self._current.name))
             except Exception:
                 log.warning("The index is damaged and will be rebuilt.")
 
@@ -72,32 +88,27 @@ class EdgeCollection:
             shard.update(edge.UpdateOperation.delete_points(list(ids)))
 
     def stamp(self) -> str | None:
-        return self._stamp if self._pointer.exists() else None
+        return self._current.stamp if self._shard and self._pointer.exists() else None
 
     def rebuild(self, batches: Iterable[Sequence[Point]], stamp: str) -> None:
-        generation = self._folder / uuid.uuid4().hex
-        try:
-            with _as_outage():
-                fresh = self._create(generation)
-                for batch in batches:
-                    fresh.update(_upsert(batch))
-                fresh.optimize()
-                fresh.flush()
-                pending = self._pointer.with_suffix(".new")
-                pending.write_text(f"{generation.name}\n{stamp}", "utf-8")
-                pending.replace(self._pointer)
-        except BaseException:
-            shutil.rmtree(generation, ignore_errors=True)
-            raise
-        self._shard, self._stamp = fresh, stamp
-        for other in self._folder.iterdir():
-            if other.is_dir() and other != generation:
-                shutil.rmtree(other, ignore_errors=True)
+        with self._aside() as folder:
+            fresh = self._create(folder)
+            for batch in batches:
+                fresh.update(_upsert(batch))
+            if fresh.info().points_count >= _UNOPTIMIZED_POINTS:
+                fresh.close()
+                fresh = _optimized(folder)
+            fresh.flush()
+            self._swap_in(fresh, folder, stamp)
 
     def settle(self) -> None:
         with self._open() as shard:
-            shard.optimize()
             shard.flush()
+            growth = shard.info().points_count - self._current.points
+        if growth >= max(_UNOPTIMIZED_POINTS, self._current.points // 20):
+            with self._aside() as folder:
+                shutil.copytree(self._folder / self._current.name, folder)
+                self._swap_in(_optimized(folder), folder, self._current.stamp)
 
     def close(self) -> None:
         shard, self._shard = self._shard, None
@@ -113,6 +124,9 @@ class EdgeCollection:
         config = edge.EdgeConfig(
             vectors={"dense": dense},
             sparse_vectors={"keywords": edge.EdgeSparseVectorParams(modifier=edge.Modifier.Idf)},
+            optimizers=edge.EdgeOptimizersConfig(indexing_threshold=2000),
+            # Waking a pool of threads costs more than these searches take.
+            max_search_threads=1,
             # A search within one customer scans their points, so a graph over all is wasted.
             hnsw_config=edge.HnswIndexConfig(
                 m=0 if TENANT_LABEL in labels else 16,
@@ -126,6 +140,24 @@ class EdgeCollection:
             schema = edge.KeywordIndexParams(is_tenant=label == TENANT_LABEL, enable_hnsw=False)
             shard.update(edge.UpdateOperation.create_field_index(label, schema))
         return shard
+
+    @contextmanager
+    def _aside(self) -> Iterator[Path]:
+        """A folder for the next generation. Afterwards only the current one remains."""
+        try:
+            with _as_outage():
+                yield self._folder / uuid.uuid4().hex
+        finally:
+            for folder in self._folder.glob("*/"):
+                if not self._shard or folder.name != self._current.name:
+                    shutil.rmtree(folder, ignore_errors=True)
+
+    def _swap_in(self, shard: edge.EdgeShard, folder: Path, stamp: str) -> None:
+        generation = _Generation(folder.name, stamp, shard.info().points_count)
+        pending = self._pointer.with_suffix(".new")
+        pending.write_text(json.dumps(generation._asdict()), "utf-8")
+        pending.replace(self._pointer)
+        self._current, self._shard = generation, shard
 
     @contextmanager
     def _open(self) -> Iterator[edge.EdgeShard]:
@@ -144,6 +176,12 @@ def _as_outage() -> Iterator[None]:
         raise
     except Exception as error:  # Edge raises plain Exception.
         raise Unavailable(f"The index failed: {error}", retry_after=2) from error
+
+
+def _optimized(folder: Path) -> edge.EdgeShard:
+    """Edge keeps the interpreter lock while it optimizes, so a child process does it."""
+    subprocess.run([sys.executable, "-c", _OPTIMIZE, str(folder)], check=True)
+    return edge.EdgeShard.load(str(folder))
 
 
 def _sparse(keywords: Keywords) -> edge.SparseVector:

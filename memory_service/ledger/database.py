@@ -3,10 +3,21 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import orjson
-from sqlalchemy import URL, Connection, Table, create_engine, event, exc, make_url
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Table,
+    create_engine,
+    event,
+    exc,
+    make_url,
+    select,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 
 from memory_service.errors import Unavailable
@@ -30,7 +41,11 @@ def ledger_url(settings: Settings) -> URL:
         url = make_url(settings.database_url.get_secret_value())
         return url.set(drivername="postgresql+psycopg")
     settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return URL.create("sqlite", database=str(settings.data_dir / "ledger.sqlite"))
+    return sqlite_url(settings.data_dir / "ledger.sqlite")
+
+
+def sqlite_url(path: Path) -> URL:
+    return URL.create("sqlite", database=str(path))
 
 
 class Ledger:
@@ -97,6 +112,35 @@ class Ledger:
                     driver.rollback()
                 raise
 
+    def pages(
+        self, key: ColumnElement[int], size: int, *where: ColumnElement[bool]
+    ) -> Iterator[list[int]]:
+        """A key column's values in order, with no connection held between pages."""
+        last = -1
+        while True:
+            with self.read() as db:
+                page = list(
+                    db.scalars(select(key).where(key > last, *where).order_by(key).limit(size))
+                )
+            if not page:
+                return
+            yield page
+            last = page[-1]
+
+    def empty_log(self, *, vacuum: bool = False) -> None:
+        """Drop the old pages that SQLite's write-ahead log keeps.
+
+        `vacuum` first rewrites the file, since even with `secure_delete` a page that was
+        rebalanced can keep a stray copy of a row.
+        """
+        if not self.is_sqlite:
+            return
+        with self._turn, self.read() as db:
+            if vacuum:
+                db.exec_driver_sql("VACUUM")
+            if db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                raise Unavailable("A long read keeps the ledger's log in use.", retry_after=5)
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -113,6 +157,7 @@ def _configure_sqlite(connection: Any, _record: object) -> None:
 
 def _outage(error: Exception) -> str:
     cause = getattr(error, "orig", error)
-    if getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL" or "DiskFull" in repr(type(cause)):
+    name = getattr(cause, "sqlite_errorname", type(cause).__name__)
+    if name in ("SQLITE_FULL", "DiskFull"):
         return "The ledger's disk is full."
-    return f"The ledger is unavailable ({getattr(cause, 'sqlite_errorname', type(cause).__name__)})."
+    return f"The ledger is unavailable ({name})."

@@ -52,8 +52,6 @@ ticket_bodies = Table(
     owned_by("tickets"),
     # A Ticket as JSON: as received until it is processed, then cleaned, with secrets masked.
     Column("body", Text, nullable=False),
-    # What a worker made of it, until the committer takes it.
-    Column("drafts", LargeBinary),
 )
 
 passages = Table(
@@ -128,6 +126,7 @@ resolutions = Table(
     Column("status", Text, nullable=False),
     # The status an admin chose. It outlasts changes to the contributions.
     Column("decision", Text),
+    Column("decision_reason", Text),
     # The contribution whose wording it shows; null once an admin has written the wording.
     Column("wording_hash", Text),
     Column("by_hand", Boolean, nullable=False),
@@ -143,6 +142,8 @@ resolutions = Table(
     Column("helped", Integer, nullable=False),
     Column("failed", Integer, nullable=False),
     Column("served", Integer, nullable=False),
+    # Agent replies that its tickets took, in all.
+    Column("replies", Integer, nullable=False),
     Column("created_at", UtcTime, nullable=False),
     Column("last_seen_at", UtcTime, nullable=False),
     Column("decided_at", UtcTime),
@@ -158,12 +159,16 @@ contributions = Table(
     "contributions",
     metadata,
     primary_key(),
-    owned_by("resolutions"),
+    # Null until the committer has placed it.
+    owned_by("resolutions", nullable=True),
     owned_by("customers"),
     owned_by("tickets"),
     Column("message_ids", JSON, nullable=False),
     Column("confirmed", Boolean, nullable=False),
+    Column("replies", Integer, nullable=False),
+    # The anonymizer's reasons stand apart, because a taught word can clear them.
     Column("hold_reasons", JSON, nullable=False),
+    Column("privacy_reasons", JSON, nullable=False),
     Column("doubtful", JSON, nullable=False),
     Column("tags", JSON, nullable=False),
     Column("at", UtcTime, nullable=False),
@@ -182,8 +187,14 @@ versions = Table(
     Column("version", Integer, nullable=False),
     Column("replaced_at", UtcTime, nullable=False),
     Column("replaced_by", Text, nullable=False),
+    Column("wording_hash", Text),
     Column("problem", Text, nullable=False),
     Column("solution", Text, nullable=False),
+)
+
+# Outlives a rejected entry's tickets, so that sending them again doesn't publish it.
+rejected_wordings = Table(
+    "rejected_wordings", metadata, Column("wording_hash", Text, primary_key=True)
 )
 
 feedback = Table(
@@ -212,4 +223,12 @@ counters = Table(
     Column("day", Date, primary_key=True),
     Column("name", Text, primary_key=True),
     Column("value", BigInteger, nullable=False),
+)
+
+# Single values about the store, such as the encoder that made its vectors.
+state = Table(
+    "state",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
 )

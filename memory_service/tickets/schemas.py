@@ -23,11 +23,15 @@ _OPENAI_ROLES = {
 }
 
 
-class Customer(BaseModel):
-    id: Id
+class Person(BaseModel):
+    id: Id | None = None
     name: Line | None = None
     email: Line | None = None
     organization: Line | None = None
+
+
+class Customer(Person):
+    id: Id
 
 
 class Message(BaseModel):
@@ -127,6 +131,10 @@ class Receipt(BaseModel):
 
 class BatchReceipt(BaseModel):
     tickets: list[Receipt]
+
+
+class Retried(BaseModel):
+    retried: int
 
 
 class TicketFact(BaseModel):

@@ -1,0 +1,1 @@
+"""One customer's data: identity, export and erasure."""

@@ -1,0 +1,1 @@
+"""What customers have said about themselves, and what of it holds now."""

@@ -1,0 +1,52 @@
+"""Keeps the embedded worker processes running."""
+
+import logging
+import subprocess
+import sys
+import time
+from typing import Self
+
+from memory_service.fields import new_id
+from memory_service.jobs.queue import release
+from memory_service.ledger.database import Ledger
+
+log = logging.getLogger(__name__)
+
+_HOLDER_PREFIX = "embedded"
+_FINISH_SECONDS = 3
+
+
+class Supervisor:
+    def __init__(self, ledger: Ledger, count: int) -> None:
+        self._ledger = ledger
+        self._count = count
+        self._children: dict[str, subprocess.Popen[bytes]] = {}
+
+    def __enter__(self) -> Self:
+        release(self._ledger, _HOLDER_PREFIX)
+        return self
+
+    def check(self) -> None:
+        """Replace the workers that have died, and free their jobs."""
+        for holder, child in list(self._children.items()):
+            if child.poll() is not None:
+                release(self._ledger, holder)
+                log.warning("A worker ended with code %s and is replaced.", child.returncode)
+                del self._children[holder]
+        while len(self._children) < self._count:
+            holder = new_id(_HOLDER_PREFIX)
+            # The pipe closes when this process dies, however it dies, and the worker then exits.
+            self._children[holder] = subprocess.Popen(
+                [sys.executable, "-m", "workers.embedded", holder], stdin=subprocess.PIPE
+            )
+
+    def __exit__(self, *_: object) -> None:
+        for child in self._children.values():
+            child.terminate()
+        deadline = time.monotonic() + _FINISH_SECONDS
+        for child in self._children.values():
+            try:
+                child.communicate(timeout=max(0, deadline - time.monotonic()))
+            except subprocess.TimeoutExpired:
+                child.kill()
+                child.wait()

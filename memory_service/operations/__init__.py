@@ -1,0 +1,1 @@
+"""Running the service: background work, health, metrics, backups."""

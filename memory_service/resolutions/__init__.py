@@ -1,0 +1,1 @@
+"""The global store of anonymized problems and their fixes."""
