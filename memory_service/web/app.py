@@ -8,11 +8,15 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.responses import RedirectResponse
 
+from memory_service.admin import routes as admin
 from memory_service.bootstrap import Services
+from memory_service.console import routes as console
 from memory_service.conversations import routes as conversations
 from memory_service.customers import routes as customers
 from memory_service.facts import routes as facts
 from memory_service.helpdesks import routes as helpdesks
+from memory_service.hindsight import routes as hindsight
+from memory_service.mcp_server import routes as mcp_server
 from memory_service.operations import routes as operations
 from memory_service.recall import routes as recall
 from memory_service.resolutions import routes as resolutions
@@ -21,7 +25,20 @@ from memory_service.web.guard import KEYED, Guard
 from memory_service.web.problems import MEDIA_TYPE, Problem, handle_errors
 
 # Routes are tried in order, so the context call comes first.
-_FEATURES = (recall, conversations, tickets, facts, customers, resolutions, helpdesks, operations)
+_FEATURES = (
+    recall,
+    conversations,
+    tickets,
+    facts,
+    customers,
+    resolutions,
+    helpdesks,
+    hindsight,
+    mcp_server,
+    admin,
+    console,
+    operations,
+)
 
 
 class Api(FastAPI):
