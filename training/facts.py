@@ -3,18 +3,17 @@
 Each is scored by five-fold cross-validation, then fitted on all of its examples.
 """
 
-import json
 from pathlib import Path
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_score, recall_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.svm import SVC
 
 from memory_service.encoder import Encoder
 from memory_service.settings import Settings
 from workers.extraction.extractor import FITTED_ENCODER
-from workers.extraction.facts.judge import WEIGHTS, features
+from workers.extraction.facts.judge import GAMMA, WEIGHTS, features
 
 EXAMPLES = Path(__file__).with_name("fact_examples.txt")
 OPPOSITES = {"durable": "passing", "place": "thing"}
@@ -29,11 +28,11 @@ def read_examples() -> list[tuple[str, str]]:
     return examples
 
 
-def fit(name: str, examples: list[tuple[str, str]], encoder: Encoder) -> list[float]:
+def fit(name: str, examples: list[tuple[str, str]], encoder: Encoder) -> None:
     chosen = [(label, text) for label, text in examples if label in (name, OPPOSITES[name])]
     inputs = np.array([features(text, encoder) for _, text in chosen])
     truth = np.array([label == name for label, _ in chosen])
-    model = LogisticRegression(C=8, class_weight="balanced", max_iter=1000)
+    model = SVC(C=4, gamma=GAMMA)
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
     held_out = cross_val_predict(model, inputs, truth, cv=folds)
     print(
@@ -41,14 +40,19 @@ def fit(name: str, examples: list[tuple[str, str]], encoder: Encoder) -> list[fl
         f"{precision_score(truth, held_out):.2f}, recall {recall_score(truth, held_out):.2f}"
     )
     model.fit(inputs, truth)
-    return [round(float(weight), 3) for weight in (*model.coef_[0], *model.intercept_)]
+    np.savez_compressed(
+        WEIGHTS / f"{name}.npz",
+        vectors=np.round(127 * model.support_vectors_).astype(np.int8),
+        weights=model.dual_coef_[0].astype(np.float32),
+        bias=model.intercept_[0],
+    )
 
 
 def main() -> None:
     encoder = Encoder(FITTED_ENCODER, Settings().cache_dir)
     examples = read_examples()
-    weights = {name: fit(name, examples, encoder) for name in OPPOSITES}
-    WEIGHTS.write_text(json.dumps(weights) + "\n", "utf-8")
+    for name in OPPOSITES:
+        fit(name, examples, encoder)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from workers.extraction.facts.words import pattern
 IsPlace = Callable[[str], bool]
 
 _MOVE = pattern(
-    r"(?P<verb>(?:up|down)graded|updated|moved|migrated|switched|changed|relocated|reverted"
+    r"(?P<verb>(?:up|down)graded|updated|bumped|moved|migrated|switched|changed|relocated|reverted"
     r"|went(?= from| back)|rolled(?= back)|transitioned|ported)(?: (?P<what>.{1,50}?))??"
     r"(?: (?:away |over )?(?:from|off) (?P<old>.{1,60}?))?(?: over| back| up| down)? (?:to|onto) (?P<new>.+)"
 )
@@ -20,8 +20,8 @@ _SWAP = pattern(
 )
 _GONE = pattern(
     r"(?:sold|dropped(?! (?:my|our|the|an?) )|ditched|retired|returned|decommissioned|cancell?ed|gave (?:up|away)"
-    r"|(?:got|gotten) rid of|(?:moved|migrated|switched) (?:off(?: of)?|away from|from)|phased out"
-    r"|closed(?= .{0,30}\b(?:account|card|shop|store)\b)|uninstalled(?!.*install)) (?P<old>.+)"
+    r"|(?:got|gotten) rid of|(?:moved|migrated) off(?: of)?|(?:moved|migrated|switched) away from|phased out"
+    r"|closed(?= .{0,30}\b(?:account|card|shop|store)\b)) (?P<old>.+)"
 )
 _FROM = pattern(r"(?: [\w ]{1,20}?)? from ")
 _SUBSCRIPTION = pattern(r"(?:my |our |the )?(?:plan|subscription|tier|tariff|package)\b")
@@ -102,5 +102,9 @@ def _ended(phrase: Phrase) -> Statement:
     if plan := as_plan(phrase, is_on=False):
         return ending(plan.value, plan.topic)
     kept = [word for word in phrase.words if word.lower() not in ("old", "previous", "broken")]
+    thing = " ".join(kept)
+    if phrase.is_named:
+        return ending(thing)
     # "My old phone" doesn't say which of the known phones that was.
-    return ending(" ".join(kept) if phrase.is_named or len(kept) == len(phrase.words) else "")
+    value = thing if len(kept) == len(phrase.words) else ""
+    return Statement(f"Has a {thing}", value, effect=Effect.ENDS, doubtful=True)

@@ -36,8 +36,33 @@ _REWRITES = [
         (r"\bif (?:it|that|this) (?:helps|matters)\b", ","),
         (r"\b(?:after|since) (upgrad|updat|mov|switch|migrat)ing\b", r"; I \1ed"),
         (r"\b(?:finished|completed|done) (upgrad|updat|mov|switch|migrat)ing\b", r"\1ed"),
-        (r"\b(?:finished|completed) (?:the|our) (?:upgrade|migration|switch)\b", "migrated"),
-        (r"\bas an? ([\w -]{3,30}), (?=I\b|we\b)", r"I am a \1, "),
+        (
+            r"\b(?:finished|completed|made) (?:the|our) (?:upgrade|migration|switch|move)\b",
+            "migrated",
+        ),
+        (r"(?:^|(?<=, ))as (an? [\w -]{3,30}?),? (?=I\b|we\b)", r"I am \1, "),
+        (
+            r"^the (?:upgrade|migration|switch|move) (.{4,60}) (?:is done|is complete|went \w+)",
+            r"we migrated \1",
+        ),
+        (r"\b(my \w+)'s (?=an? )", r"\1 is "),
+        (
+            r"^the (?=team |\w+ (?:is (?:written|built|hosted|running)|runs|is an? (?-i:[A-Z])))",
+            "our ",
+        ),
+        (r"^(?:most|all) of (?=our )", ""),
+        (r"^(?=headcount |team size )", "our "),
+        (r"\b(my \w+), (?=an? [^,]{3,40},)", r"\1 is "),
+        (r"\b(i|we) do not (\w+) [^,;]{2,30}, (?:only|just) ", r"\1 \2 "),
+        (r"^everything (?:runs|is hosted|is running) ", "we run "),
+        (r"\bit is (?=an? (?:\d{4} )?(?-i:[A-Z])\S* (?:(?-i:[A-Z])\S* )?\S*\d)", "; I have "),
+        (r"^(?=(?:just )?(?:got|bought|have|own) an? )", "I "),
+        (r"^(our [^,;]{3,60} and) (use|run)s\b", r"\1 we \2"),
+        (
+            r"\b(?:moved|migrated) off (?:of )?([^,;]{2,30}) and (?:on ?to|over to|to)\b",
+            r"moved from \1 to",
+        ),
+        (r"\b(?:these days|nowadays|from now on|now),? (i|we) ", r"; \1 now "),
     )
 ]
 _ASIDE = re.compile(r" ?\(([^()]{0,200})\)")

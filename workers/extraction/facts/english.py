@@ -8,13 +8,15 @@ from workers.extraction.facts import profile
 from workers.extraction.facts.changes import IsPlace, read_change
 from workers.extraction.facts.clauses import Clause, asserted_clauses, spell_out
 from workers.extraction.facts.mentions import read_attribute, read_mentions
-from workers.extraction.facts.phrases import Item, read_list, read_phrase
+from workers.extraction.facts.phrases import Item, Phrase, read_list, read_phrase
 from workers.extraction.facts.statement import Effect, Statement, Topic, displacing, ending
 from workers.extraction.facts.words import (
     ADVERBS,
     FUNCTION_WORDS,
     HABITS,
+    LANGUAGES,
     NUMBERS,
+    PARTICIPLES,
     either,
     pattern,
 )
@@ -31,7 +33,7 @@ _NO_LONGER = pattern(
 _PARAPHRASES = [
     (pattern(source), verb)
     for source, verb in (
-        (r"(?:am |are |have been |(?:have )?started )(?:using|working with) |use to ", "use "),
+        (r"(?:am |are |have been |(?:have )?started )(?:using|working with) ", "use "),
         (r"(?:am |are |have been |(?:have )?started )running ", "run "),
         (r"(?:am|are) (?:hosted|hosting) ", "host "),
         (r"(?:have )?(?:installed|adopted|standardi[sz]ed on) (?=\S*(?-i:[A-Z]))", "use "),
@@ -40,15 +42,24 @@ _PARAPHRASES = [
             "have ",
         ),
         (r"have been (?=on |an? )", "am "),
-        (r"(?:am|are) subscribed to |(?:have )?(?:signed up for|subscribed to) ", "subscribe to "),
+        (
+            r"(?:am|are) (?:subscribed to|paying for) |(?:have )?(?:signed up for|subscribed to|renewed(?: on)?) ",
+            "subscribe to ",
+        ),
         (r"would prefer ", "prefer "),
+        (r"self.host ", "run "),
     )
 ]
-_VERB = pattern(r"(?P<verb>[a-z]+)(?P<particle>(?: (?:out of|on|in|with|to|from|at|for|via))?) ")
+_VERB = pattern(
+    r"(?P<verb>[a-z]+)(?P<particle>(?: (?:out of|in with|through|over|behind|on|in|with|to|from|at|for|via))?) "
+)
+# The one denial that is itself a need.
+_DIET = pattern(r"(?:cannot|do not|never) eat ")
 _HABITUAL = pattern(r"\b(?:always|usually|normally|mostly|mainly|exclusively|typically)\b")
 _NOW = pattern(r"\b(?:now|nowadays|these days)\b")
 _ALSO = pattern(r"\b(?:also|too|as well(?! as))\b")
 _INSTEAD = pattern(r"\b(?:instead of|rather than|in place of|to replace) (?=(?-i:[A-Z])|my |our )")
+_PERFECT = pattern(rf"(?:\w+ly )?(?:\w+[^e]ed\b|using\b|{either(PARTICIPLES)})")
 _PLAIN_VERBS = ("use", "run", "have", "own")
 # A question or a story needs these, and no habit does.
 _PASSING_VERBS = pattern(
@@ -73,11 +84,13 @@ class EnglishGrammar:
             stated = list(profile.stated_in_clause(f"{clause.subject} {clause.predicate}"))
             return stated or list(read_attribute(clause.predicate, self._is_place))
         adverbs, predicate = _without_adverbs(clause.predicate)
+        if (diet := _DIET.match(predicate)) and (food := read_phrase(predicate[diet.end() :])):
+            return [Statement(f"Does not eat {food.text}", f"not eat {food.text}")]
         if negation := _NO_LONGER.match(predicate):
             rest = predicate[negation.end() :]
             verb = negation["be"] or ("am " if rest.startswith(("using", "running")) else "")
             before = self._read_predicate(clause.subject, "", verb + rest)
-            return [ending(statement.value, statement.topic) for statement in before[:1]]
+            return [replace(statement, effect=Effect.ENDS) for statement in before[:1]]
         stated = self._read_predicate(clause.subject, adverbs, predicate)
         instead = _INSTEAD.search(predicate)
         if stated and instead and (old := read_phrase(predicate[instead.end() :])):
@@ -128,6 +141,8 @@ class EnglishGrammar:
             or (not trait.determiner and trait.words[0].endswith("ing"))
         ):
             return
+        if not trait.determiner and not _may_be_trait(trait):
+            return
         link = re.match(r" (?:to|of|at) ", trait.rest)
         if plan := profile.as_plan(trait, is_on=False):
             yield plan
@@ -147,6 +162,13 @@ class EnglishGrammar:
             yield from _read_habit("we", "", f"use {trait.rest[more.end() :]}")
 
 
+def _may_be_trait(phrase: Phrase) -> bool:
+    """Leaves out names, and passives such as "redirected to" and "set at"."""
+    is_passive = _PERFECT.match(phrase.text) and phrase.rest.startswith((" to ", " at "))
+    is_name = phrase.text.istitle() and not phrase.text.endswith(("an", "ish", "ese"))
+    return len(phrase.words) <= 3 and not is_passive and not is_name and phrase.head != "able"
+
+
 def _without_adverbs(predicate: str) -> tuple[str, str]:
     opening = _OPENING.match(predicate)
     assert opening  # Every part of the pattern is optional.
@@ -162,19 +184,23 @@ def _read_habit(subject: str, adverbs: str, predicate: str) -> Iterator[Statemen
         return
     verb, particle, rest = match["verb"].lower(), match["particle"], predicate[match.end() :]
     is_open = verb not in HABITS
-    if is_open and (verb in FUNCTION_WORDS or _PASSING_VERBS.match(verb)):
+    if is_open and ((verb in FUNCTION_WORDS and verb != "do") or _PASSING_VERBS.match(verb)):
         return
-    if is_open and subject != "we" and not _HABITUAL.search(adverbs):
+    if verb in ("use", "own") and particle:
         return
-    if verb == "have" and (particle or re.match(r"(?:\w+ly )?\w+(?:[^e]ed|en|one) ", f"{rest} ")):
+    if verb == "have" and (particle or _PERFECT.match(rest)):
         return
     if not particle and (
         where := re.match(
-            r"(?:everything|it all|(?:our|all|the) [a-z ]{3,25}?)( on| in| with) ", rest
+            r"(?:everything|it all|(?:my|our|all|the) [a-z ]{3,25}?)( on| in| with) ", rest
         )
     ):
         if verb not in ("have", "use"):
             particle, rest = where[1], rest[where.end() :]
+    # "I click Send" tells a story, where "we" or "always" suggest a habit.
+    may_be_story = is_open and subject != "we" and not _HABITUAL.search(adverbs)
+    if (may_be_story or verb == "do") and not particle:
+        return
     said = f"{_third_person(verb)}{particle}"
     if (
         verb not in _PLAIN_VERBS
@@ -192,7 +218,8 @@ def _read_habit(subject: str, adverbs: str, predicate: str) -> Iterator[Statemen
                 f"Prefers {item.phrase.with_article}", item.phrase.text, topic, doubtful=True
             )
         elif item.phrase.is_named or (item.listed and not is_open):
-            statement = _having(said if item.listed else "Uses", item)
+            statement = _having(said if item.listed and verb != "do" else "Uses", item)
+            statement = replace(statement, in_passing=may_be_story)
             is_extra = item.phrase.second or bool(_ALSO.search(f"{adverbs} {item.phrase.rest[:9]}"))
             yield replace(statement, effect=Effect.ADDS) if is_extra else statement
 
@@ -208,7 +235,7 @@ def _having(verb: str, item: Item) -> Statement:
         topic = " ".join(counted).removesuffix("s")
         return Statement(text, NUMBERS.get(count, count), topic, doubtful=True)
     thing = " ".join(phrase.words[phrase.is_counted :])
-    return Statement(text, thing, doubtful=True)
+    return Statement(text, thing, doubtful=thing.lower() not in LANGUAGES)
 
 
 def _third_person(verb: str) -> str:

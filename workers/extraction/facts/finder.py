@@ -8,6 +8,7 @@ from memory_service.tickets.transcript import FactClaim, Transcript, Turn
 from workers.extraction.facts.answers import spell_out_answer
 from workers.extraction.facts.english import EnglishGrammar
 from workers.extraction.facts.judge import Judge
+from workers.extraction.facts.phrases import is_name
 from workers.extraction.facts.slots import to_claims
 from workers.extraction.facts.statement import Statement
 from workers.extraction.facts.turkish import read_turkish
@@ -23,23 +24,32 @@ class FactFinder:
         self._english = EnglishGrammar(self._judge.is_place)
 
     def find(self, transcript: Transcript) -> list[FactClaim]:
-        is_durable = cache(self._judge.is_durable)
+        durability = cache(self._judge.durability)
         claims = []
         previous = None
         for turn in transcript.turns:
             if turn.role == "customer":
                 statements = self._read(turn, previous)
-                kept = (one for one in statements if not one.doubtful or is_durable(one.text))
+                kept = [
+                    one
+                    for one in statements
+                    if not one.doubtful or durability(one.text) > _bar(one)
+                ]
                 claims += to_claims(kept, turn.id)
             previous = turn
         return claims
 
     def _read(self, turn: Turn, previous: Turn | None) -> Iterator[Statement]:
         said = sentences(turn.text)
-        if said and previous and previous.role == "agent":
-            if answer := spell_out_answer(previous.text, said[0]):
-                said.insert(0, answer)
+        asked = previous.text if previous and previous.role == "agent" else ""
+        if said and (answer := spell_out_answer(asked, said[0])):
+            said.insert(0, answer)
         for sentence in said:
             if len(sentence) <= _LONGEST_SENTENCE and not sentence.startswith("```"):
-                yield from self._english.read(sentence)
-                yield from read_turkish(sentence)
+                yield from list(read_turkish(sentence)) or self._english.read(sentence)
+
+
+def _bar(statement: Statement) -> float:
+    """A name that the customer says they use is seldom junk. A common noun often is."""
+    is_named = any(map(is_name, statement.value.split()))
+    return -0.45 if is_named and not statement.in_passing else 0.25

@@ -16,12 +16,18 @@ _ATTRIBUTE = pattern(
 )
 _POSSESSIVE = pattern(r"\b(?:my|our) (?!old|previous|former|last|next|future|ex\b)")
 _LABEL = re.compile(r"(?P<label>[A-Za-z][\w .]{1,24}): ?(?P<value>\S.{0,80})")
-_PLATFORM = pattern(r"\b(?:on|under) (?=\S+ (?:\S+ )?\d)")
+_PLATFORM = pattern(r"\b(?:on|onto|under|running) (?=(?:\S+ ){1,4}[\w-]*\d)")
+_PLAN_ALONE = pattern(r"(?:^|[,:;] )(\w+ (?:plan|tier))(?=[,;]|\.?$)")
 _ELSEWHERE = pattern(
-    r"\b(?:if|would|might|will|said|says|not (?:use|have|own|run)|never|used to|was|were|had|sold"
+    r"\b(?:said|says|not (?:use|have|own|run)|never|used to|was|were|had|sold"
     r"|tried|he|she|they|friend|plan(?:ning)? to|thinking|considering|evaluating)\b"
 )
+_UNREAL = pattern(
+    r"\b(?:if|would|might|will|should|need|want|worked|ran|before|supported|you|your|planning)\b|\b(?:not|no longer) $"
+)
 _PLANS = words("plan tier subscription tariff package")
+# "Our bank is" names the only one, where "our stack is" may name a part.
+_ONLY_ONE = words("bank browser car carrier database home isp main os phone primary provider")
 _PLACES = words("office offices company business team hq headquarters home location city")
 # These identify a person or a case, and describe neither.
 _IDENTIFIERS = words(
@@ -48,7 +54,9 @@ def read_attribute(predicate: str, is_place: IsPlace) -> Iterator[Statement]:
             yield known
         elif value.is_named and not value.is_counted:
             is_new = match["new"] or re.search(r"\bnow\b", predicate)
-            if verb in ("is", "are") and (is_new or owner.words[0] in ("home", "main", "primary")):
+            if verb in ("is", "are") and (
+                is_new or _ONLY_ONE.intersection(owner.text.lower().split())
+            ):
                 yield displacing(f"{owner.text} {verb}")
             text = f"{owner.text[0].upper()}{owner.text[1:]} {verb} {value.with_article}"
             yield Statement(text, value.text, doubtful=True)
@@ -83,10 +91,10 @@ def _known_attribute(
 
 def read_mentions(sentence: str, stated: Sequence[Statement]) -> Iterator[Statement]:
     """Things named in passing, other than those that the sentence's clauses have dealt with."""
-    known = {word for statement in stated for word in statement.value.lower().split()}
+    known = {word for statement in stated for word in statement.text.lower().split()}
     for phrase in _mentioned(sentence):
-        if known.isdisjoint(phrase.text.lower().split()):
-            yield as_plan(phrase, is_on=False) or _uses(phrase)
+        if phrase.words[0].lower() not in known:
+            yield as_plan(phrase, is_on=False) or _uses(phrase, in_passing=not phrase.is_product)
 
 
 def _mentioned(sentence: str) -> Iterator[Phrase]:
@@ -96,13 +104,21 @@ def _mentioned(sentence: str) -> Iterator[Phrase]:
             lead = re.split(r"[,;]| but ", sentence[max(0, match.start() - 80) : match.start()])[-1]
             if not phrase or phrase.head in OTHER_PEOPLE | _IDENTIFIERS or _ELSEWHERE.search(lead):
                 continue
-            if needs_version and (
-                sentence.endswith("?") or re.search(r"\b(?:not|no longer)\W*\w*\W*$", lead)
-            ):
+            if needs_version and (sentence.endswith("?") or _UNREAL.search(lead)):
                 continue
-            if _is_product(phrase) or (not needs_version and not phrase.words[0].islower()):
+            if phrase.is_product or (not needs_version and not phrase.words[0].islower()):
                 yield phrase
+                if (
+                    phrase.rest.startswith(" with ")
+                    and (more := read_phrase(phrase.rest[6:]))
+                    and more.is_product
+                ):
+                    yield more
     yield from _listed_alone(sentence)
+    if not _ELSEWHERE.search(sentence) and not _UNREAL.search(sentence) and "?" not in sentence:
+        for fragment in _PLAN_ALONE.findall(sentence):
+            if (phrase := read_phrase(fragment)) and as_plan(phrase, is_on=False):
+                yield phrase
 
 
 def _listed_alone(sentence: str) -> list[Phrase]:
@@ -117,7 +133,7 @@ def _listed_alone(sentence: str) -> list[Phrase]:
     elif label:
         sentence = label["value"]
     phrases = [item.phrase for item in read_list(sentence)]
-    if not phrases or phrases[-1].rest.strip(" .") or not _is_product(phrases[0]):
+    if not phrases or phrases[-1].rest.strip(" .") or not phrases[0].is_product:
         return []
     # "Step 2 worked" and "Java 17 kullanıyoruz" are sentences.
     return [
@@ -125,15 +141,5 @@ def _listed_alone(sentence: str) -> list[Phrase]:
     ]
 
 
-def _is_product(phrase: Phrase) -> bool:
-    """A name with its version or model."""
-    opening = phrase.words[0]
-    is_name = Phrase((opening,), "", "").is_named and opening[0].isalpha()
-    is_date = re.match(
-        r"(?i)(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d+(?:\w\w)?$", phrase.text
-    )
-    return is_name and phrase.has_version and len(phrase.words) > 1 and not is_date
-
-
-def _uses(phrase: Phrase) -> Statement:
-    return Statement(f"Uses {phrase.text}", phrase.text, doubtful=True)
+def _uses(phrase: Phrase, *, in_passing: bool = False) -> Statement:
+    return Statement(f"Uses {phrase.text}", phrase.text, doubtful=True, in_passing=in_passing)

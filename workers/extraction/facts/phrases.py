@@ -14,18 +14,21 @@ from workers.extraction.facts.words import (
     NUMBER,
     either,
     pattern,
+    words,
 )
 
 _LONGEST_PHRASE = 6
+_TRAILING = words("default installation install one option regardless set setup version")
+_COMMON_VERBS = words("crashes fails gets gives keeps runs says seems shows stops uses works")
 _OPENING = pattern(
     rf"\s*(?:(?:just|only|mostly|mainly|also|now|still|about|around) )?"
     rf"(?:(?P<determiner>{either(DETERMINERS)}) )?(?P<second>(?:second|third|spare) )?"
-    r"(?:(?:brand.new|new(?! [A-Z])|newest|latest|current|own|version of) )*"
+    r"(?:(?:brand.new|(?-i:new)|newest|latest|current|own|version of|version(?= [a-z])) )*"
 )
 _WORD = re.compile(r" ?(\.?\w(?:[\w+#]|[.&'-](?=\w)|,(?=\d{3}\b)){0,40})(?![\w@]|://)")
 _NEXT_ITEM = pattern(
-    r" ?(?:(?P<listed>,? ?(?:and|plus|as well as) |[,&+/;] ?)"
-    r"|,? ?(?:(?:all|both|hosted|running|deployed) )?"
+    r" ?(?:(?P<listed>,? ?(?:and|plus|as well as) |[,&+/;](?! ?(?:hosted|running|deployed|on|with) ) ?)"
+    r"|(?<= )(?=[A-Z]\w* ?\d)|,? ?(?:(?:all|both|hosted|running|deployed) )?"
     r"(?:with|on|via|under|running|using|behind|alongside|through) )"
 )
 _PURPOSE = pattern(r" (?:for|as)(?= )")
@@ -52,18 +55,30 @@ class Phrase:
 
     @property
     def with_article(self) -> str:
-        keep = self.determiner == "a" or (self.determiner == "an" and self.text[0] in "aeiouAEIOU")
-        if keep and self.text[0] in "aeioAEIO":
-            return f"an {self.text}"
-        return f"{self.determiner} {self.text}" if self.determiner in ("a", "an") else self.text
+        if self.determiner not in ("a", "an"):
+            return self.text
+        # The article may have been that of a dropped word, as in "a new iPad".
+        return f"{'an' if self.text[0] in 'aeioAIO' else self.determiner} {self.text}"
 
     @property
     def is_named(self) -> bool:
-        return self.has_version or any(map(_is_name, self.words))
+        return self.has_version or any(map(is_name, self.words))
 
     @property
     def has_version(self) -> bool:
         return not self.is_counted and bool(re.search(r"[^\W\d].*\d", self.text))
+
+    @property
+    def is_product(self) -> bool:
+        """A name and version that can't be "Step 2" or "Friday 8", even with no verb before it."""
+        if len(self.words) < 2 or not self.has_version or not self.text[0].isalpha():
+            return False
+        is_model = re.search(r" (?:\d+\.\d|[A-Z][A-Z-]*\d)", self.text)
+        is_known = len(self.words) > 2 and is_known_product(self.words[1])
+        opening = self.words[0]
+        return is_known_product(opening) or (
+            bool(is_known or is_model) and not opening.islower() and not opening.endswith("ed")
+        )
 
     @property
     def is_counted(self) -> bool:
@@ -71,7 +86,9 @@ class Phrase:
 
     @property
     def is_bare_version(self) -> bool:
-        return bool(re.fullmatch(r"(?i)(?:version |v)?\d[\w.-]*(?: esr| lts)?", self.text))
+        return bool(
+            re.fullmatch(r"(?i)(?:version |v)?\d+(?:\.\w[\w.-]*)?(?: ?esr| lts)?", self.text)
+        )
 
 
 @dataclass(frozen=True)
@@ -94,6 +111,8 @@ def read_phrase(text: str, *, before_verb: bool = False) -> Phrase | None:
             break
         found.append(match[1])
         end = match.end()
+    while len(found) > 1 and found[-1] in _TRAILING:
+        found.pop()
     if not found or any(word.endswith("'s") for word in found):
         return None
     determiner = (opening["determiner"] or "").lower()
@@ -125,10 +144,10 @@ def _read_next(text: str, listed: bool, *, may_be_clause: bool) -> Phrase | None
     goes_on = following and following[1].lower() not in FUNCTION_WORDS
     if may_be_clause and (goes_on or _VERB_FOLLOWS.match(phrase.rest)):
         return None
+    if phrase.determiner == "the" and phrase.text.islower():
+        return None
     is_whole = phrase.determiner in ("a", "an") or (len(phrase.words) == 1 and not following)
-    return (
-        phrase if phrase.is_named or (listed and is_whole and phrase.determiner != "the") else None
-    )
+    return phrase if phrase.is_named or (listed and is_whole) else None
 
 
 def _read_purpose(text: str) -> tuple[str, str]:
@@ -144,25 +163,29 @@ def _read_purpose(text: str) -> tuple[str, str]:
 
 def _ends_phrase(word: str, before: list[str], after: str, before_verb: bool) -> bool:
     if word.lower() in FUNCTION_WORDS:
-        # "Fitbit Charge", but also "Surface Go", "Xbox Series S" and "US".
-        return not (word.isupper() and len(word) == 2 and word in ("US", "IT"))
+        return word not in ("US", "IT")
+    if len(before) > 1 and re.search(r"\d\.\d", before[-1]):
+        # A full version closes a name, so that "Firefox 128.1 Windows 11" is two.
+        return word.lower() not in ("lts", "esr", "beta", "pro")
     if not before or not word.islower():
         return False
-    if before[-1][-1].isdigit() and len(before) > 1 and word[0].isdigit():
-        return True
-    if not _VERB_ENDING.fullmatch(word) or word in _products():
+    if not _VERB_ENDING.fullmatch(word) or is_known_product(word):
         return False
     following = _WORD.match(after)
     if word.endswith(("ing", "ings")):
         # "washing machine" and "savings account", against "Windows running on".
         return word in ("running", "using") or (
-            any(map(_is_name, before)) and (not following or following[1] in FUNCTION_WORDS)
+            any(map(is_name, before)) and (not following or following[1] in FUNCTION_WORDS)
         )
-    return before_verb or not word.endswith("s")
+    return before_verb or not word.endswith("s") or word in _COMMON_VERBS
 
 
-def _is_name(word: str) -> bool:
-    return word != word.lower() or word in _products()
+def is_name(word: str) -> bool:
+    return word != word.lower() or is_known_product(word)
+
+
+def is_known_product(word: str) -> bool:
+    return word.lower() in _products()
 
 
 @cache

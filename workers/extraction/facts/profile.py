@@ -33,11 +33,15 @@ _CLAUSES = [
     (topic, text, pattern(source))
     for topic, text, source in (
         (Topic.TEAM_SIZE, "Team of {}", rf"^we (?:are|have|employ) {_COUNT} (?:[\w-]+ )?{_PEOPLE}"),
-        (Topic.TEAM_SIZE, "Team of {}", rf"^we are {_COUNT}(?: now| in total| of us)?(?:[.,!]|$)"),
         (
             Topic.TEAM_SIZE,
             "Team of {}",
-            rf"^we (?:have )?(?:grown|grew|shrunk) to {_COUNT}(?: {_PEOPLE}|\W*$)",
+            rf"^we are {_COUNT}(?: now| in total| of us| strong)?(?:[.,!]|$)",
+        ),
+        (
+            Topic.TEAM_SIZE,
+            "Team of {}",
+            rf"^we (?:have )?(?:grown|grew|shrunk) (?:from \w+ )?to {_COUNT}(?: {_PEOPLE}|\W*$)",
         ),
         (
             Topic.TEAM_SIZE,
@@ -48,7 +52,7 @@ _CLAUSES = [
         (
             Topic.CONTACT,
             "Prefers contact by {}",
-            rf"^(?:i|we) {_PREFER} (?:(?:to )?(?:be|being) \w+ed {_BY} |\w+ {_BY} |to |an? |{_BY} )?"
+            rf"^(?:i|we) {_PREFER} (?:(?:to )?(?:be|being) \w+ed {_BY} |(?:contact|updates|replies|communication) {_BY} |to |you |an? |{_BY} )?"
             rf"{_CHANNEL}(?! (?:client|app|program|address|format)\b)",
         ),
         (
@@ -108,6 +112,21 @@ _SENTENCES = [
         ),
         (Topic.TEAM_SIZE, "Team of {}", rf"\bthere (?:are|is) {_COUNT} of us\b"),
         (
+            Topic.TEAM_SIZE,
+            "Team of {}",
+            rf"\bwe are an? [\w -]{{3,30}} (?:with|of) {_COUNT} {_PEOPLE}",
+        ),
+        (
+            Topic.CONTACT,
+            "Prefers contact by {}",
+            rf"(?:^|[,;] )(?:by )?{_CHANNEL}(?: only\W*$|(?: me| us)?, not (?:by )?(?:phone|e-?mail|text))",
+        ),
+        (
+            Topic.CONTACT,
+            "Prefers contact by {}",
+            rf"\b(?:only|best) (?:be )?(?:reach|contact)ed {_BY} {_CHANNEL}",
+        ),
+        (
             Topic.CONTACT,
             "Prefers contact by {}",
             rf"(?:{_REQUEST}{_REACH} (?:me|us)|\bbest (?:way )?to {_REACH} (?:me|us)(?: is)?) "
@@ -116,12 +135,12 @@ _SENTENCES = [
         (
             Topic.CONTACT,
             "Prefers contact by {}",
-            rf"{_REQUEST}{_CHANNEL} (?:me|us),? (?:instead|rather than|from now|in future|only|not)\b",
+            rf"{_REQUEST}(?:use )?{_CHANNEL}(?: me| us)?,? (?:instead|rather than|from now|in future|only)\b",
         ),
         (
             Topic.CONTACT,
             "Prefers contact by {}",
-            rf"(?:^|, ){_CHANNEL} (?:is|works) (?:best|better|easiest|preferred)(?: for (?:me|us)|\W*$)",
+            rf"(?:^|, ){_CHANNEL} (?:is|works) (?:the )?(?:best|better|easiest|preferred)(?: for (?:me|us)| way to {_REACH}|\W*$)",
         ),
         (
             Topic.LANGUAGE,
@@ -158,7 +177,7 @@ def stated_in_clause(clause: str) -> Iterator[Statement]:
 def stated_in_sentence(sentence: str) -> Iterator[Statement]:
     for topic, text, wording in _SENTENCES:
         match = wording.search(sentence)
-        if match and not _UNREAL.search(re.split("[,;]", sentence[: match.start("value")])[-1]):
+        if match and not _UNREAL.search(re.split("[,;] ", sentence[: match.start("value")])[-1]):
             yield _statement(topic, text, match["value"])
 
 
@@ -178,7 +197,7 @@ def as_plan(phrase: Phrase, *, is_on: bool) -> Statement | None:
     *modifiers, head = (word.lower() for word in phrase.words)
     has_tier = bool(TIERS.intersection(modifiers))
     is_proper = bool(modifiers) and not phrase.words[0].islower()
-    if head in ("plan", "subscription", "billing") and modifiers and _CYCLES >= set(modifiers):
+    if head in ("plan", "subscription", "billing") and modifiers and set(modifiers) <= _CYCLES:
         return Statement(
             f"Billed {modifiers[0]}".replace("annual", "annually"), modifiers[0], Topic.BILLING
         )

@@ -24,6 +24,9 @@ def review_facts(claims: Iterable[FactClaim], transcript: Transcript) -> tuple[F
         elif claim.slot in held and claim.value in ("", held[claim.slot]):
             continue
         else:
+            if held.get(claim.slot) == "":
+                # "Uses Node" says nothing beside "Runs Node 18".
+                kept = [one for one in kept if one.ended or one.value or one.slot != claim.slot]
             held[claim.slot] = claim.value
         kept.append(claim)
     return tuple(kept[-MAX_FACTS:])

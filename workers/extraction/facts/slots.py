@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from wordfreq import zipf_frequency
+
 from anonymization.spelling import fold
 from memory_service.tickets.transcript import FactClaim
 from workers.extraction.facts.statement import Effect, Statement, Topic
@@ -19,6 +21,7 @@ _TOPIC_WORDS = words(
     """a an the by via in plan tier subscription package tariff customer user account subscriber
     member membership status seat size people paket paketi tarife"""
 )
+_PARTS = words("addon api cli connector firmware plugin sdk smartwatch toolkit")
 _EDITIONS = words("air beta home lite max mini plus pro ultra")
 _SPELLINGS = {
     "golang": "go",
@@ -95,10 +98,16 @@ def _name_and_version(thing: str) -> tuple[str, str]:
         after = said[position + 1 :]
         # In "Bosch Series 6 dishwasher" only the noun says which product it is.
         nouns = [term for term in after if _is_plain_noun(term, thing)]
-        name = [*said[:position], letters, *([] if letters else nouns)]
+        name = [*_product_line(said[:position]), letters, *([] if letters else nouns)]
         version = [numbered[2], *(term for term in after if term not in nouns)]
         return " ".join(filter(None, name)), " ".join(version)
     return " ".join(said), ""
+
+
+def _product_line(name: list[str]) -> list[str]:
+    """A rare word stands without its maker: "Fenix 8" follows "Garmin Fenix 7"."""
+    is_rare = len(name) > 1 and name[-1] not in _PARTS and zipf_frequency(name[-1], "en") < 3.2
+    return name[-1:] if is_rare else name
 
 
 def _is_plain_noun(term: str, thing: str) -> bool:

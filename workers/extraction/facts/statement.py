@@ -45,6 +45,8 @@ class Statement:
     effect: Effect = Effect.STATES
     doubtful: bool = False
     """Grammar alone can't tell it from a symptom or small talk."""
+    in_passing: bool = False
+    """Named on the way to something else, as in "my Pixel froze"."""
 
 
 def ending(value: str, topic: str = "") -> Statement:

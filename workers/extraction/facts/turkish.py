@@ -7,6 +7,8 @@ leaves out denials, conditions, hearsay and other people.
 import re
 from collections.abc import Iterator
 
+from wordfreq import zipf_frequency
+
 from anonymization.spelling import fold
 from workers.extraction.facts.statement import Effect, Statement, Topic, ending
 from workers.extraction.facts.words import words
@@ -19,18 +21,25 @@ _VERB = re.compile(
     r"|(?P<has>(?:satin )?aldi[mk]|sahibi[mz]|var(?! m[iu]))"
     r"|(?P<lives>yasiyor(?:um|uz)|oturuyor(?:um|uz)|tasindi[mk])"
     r"|(?P<plan>(?:paket|plan|tarife)(?:s?in)?[dt][ea]yi[mz])"
-    r"|(?P<prefers>tercih (?:ederi[mz]|ediyor(?:um|uz))|ulasin(?:iz)?|iletisime gecin))\b(?! m[iu])"
+    r"|(?P<member>uyeyi[mz]|uyesiyi[mz])|(?P<prefers>tercih (?:ederi[mz]|ediyor(?:um|uz))|ulasin(?:iz)?|iletisime gecin))\b(?! m[iu])"
 )
 _TEAM = re.compile(
     r"\b(\d+) kisi(?:lik (?:bir )?\w+(?:iz|yiz)\b|yiz\b|ye (?:cikti|ulasti|dustu)k?\b)"
     r"|\bekibimiz(?:de)? (?:artik )?(\d+) kisi\b|\b(\d+) calisanimiz var\b"
 )
+# "Telefonum iPhone 13": a possessed noun and then a name, with no verb.
+_POSSESSED = re.compile(r"(?:\w+ )?[^\W\d]{3,}(?:[iu]m|m[iu]z) (?=\S*\s?\S*\s?\S*\d)")
 _ALLERGY = re.compile(r"\b(\w+) alerjim var\b")
 _PLAN = re.compile(r"\b(?:paket|plan|tarife)(?:s?i|s?in[ea]|y?[ea])?\s*$")
 _CHANNEL = re.compile(r"\b(?:(e-?posta|e-?mail|mail)|(telefon)|(sms)|(whatsapp))")
 _CHANNELS = (("email", "E-posta"), ("phone", "Telefon"), ("text", "SMS"), ("whatsapp", "WhatsApp"))
 _UNREAL = re.compile(r"\b(?:eger|keske|belki|diyelim|varsayalim)\b")
-_OWNER = re.compile(r"\b(?:ben|biz)(?:de|im)\b|\w(?:im|um|[iu]?miz|muz)\s*$")
+# What stands before a greeting's comma, a title or another verb belongs to neither verb.
+_EARLIER_CLAUSE = re.compile(
+    r"\b(?:merhaba\w*|selam\w*|ben) [^,]{1,30},|\b(?:bey|hanim|ama|fakat|ancak|cunku)\b"
+    r"|\w(?:[dt][iu][mk]|yor\w*)(?:,| ve )"
+)
+_OWNER = re.compile(r"\b(?:ben|biz)(?:de|im)\b|\w(?:[aeiu]m|m[iu]z)\s*$")
 _TROUBLE = re.compile(r"\b(?:hata|sorun|soru|problem|uyari|mesaj|kod|siparis)\w*")
 # A capital at the start of a sentence doesn't make these part of a name.
 _OPENERS = words(
@@ -52,6 +61,7 @@ def read_turkish(sentence: str) -> Iterator[Statement]:
     if allergy := _ALLERGY.search(folded):
         cause = sentence[allergy.start(1) : allergy.end(1)]
         yield Statement(f"{cause.capitalize()} alerjisi var", f"{cause} alerji")
+    yield from _possessed(sentence, folded)
     start = 0
     for verb in _VERB.finditer(folded):
         yield from _read_clause(sentence[max(start, verb.start() - 200) : verb.start()], verb)
@@ -59,6 +69,8 @@ def read_turkish(sentence: str) -> Iterator[Statement]:
 
 
 def _read_clause(clause: str, verb: re.Match[str]) -> Iterator[Statement]:
+    earlier = [match.end() for match in _EARLIER_CLAUSE.finditer(fold(clause))]
+    clause = clause[max(earlier, default=0) :]
     folded, names = fold(clause), _names(clause)
     if verb["prefers"]:
         channels = list(_CHANNEL.finditer(folded))
@@ -71,6 +83,8 @@ def _read_clause(clause: str, verb: re.Match[str]) -> Iterator[Statement]:
         plan = names[-1][0]
         current = Statement(f"{plan} paketinde", plan, Topic.PLAN)
         yield ending(plan, Topic.PLAN) if verb["stopped"] else current
+    elif verb["member"]:
+        yield Statement(f"{names[-1][0]} üye", names[-1][0], Topic.MEMBERSHIP)
     elif verb["lives"]:
         yield Statement(f"Konum: {names[-1][0]}", names[-1][0], Topic.LOCATION)
     elif verb["stopped"]:
@@ -88,6 +102,19 @@ def _read_clause(clause: str, verb: re.Match[str]) -> Iterator[Statement]:
                 yield Statement(
                     f"{name} kullanıyor", name, effect=Effect.ADDS if also else Effect.STATES
                 )
+
+
+def _possessed(sentence: str, folded: str) -> Iterator[Statement]:
+    owner = _POSSESSED.match(folded)
+    if owner and not _TROUBLE.search(owner[0]) and _is_turkish(sentence[: owner.end()].split()[-1]):
+        rest = sentence[owner.end() :]
+        for name, case in _names(rest)[:1]:
+            if rest.startswith(name) and not case and re.search(r"\D.*\d", name):
+                yield Statement(f"{name} kullanıyor", name)
+
+
+def _is_turkish(word: str) -> bool:
+    return zipf_frequency(word, "en") < 2
 
 
 def _changed(names: list[tuple[str, str]]) -> Iterator[Statement]:
@@ -108,7 +135,7 @@ def _names(clause: str) -> list[tuple[str, str]]:
     tokens = [*_TOKEN.findall(clause), ("", ""), ("", "")]
     for (word, case), (following, _) in zip(tokens, tokens[1:], strict=False):
         is_name = (
-            word != word.lower() or following[:1].isdigit() and word.isascii() and clause.islower()
+            word != word.lower() or (following[:1].isdigit() and word.isascii() and clause.islower())
         )
         is_role = fold(following) in ("olarak", "icin", "tarafinda") or re.search(
             r"[mn][iu]z(?:d[ae])?$", fold(word)
@@ -118,9 +145,7 @@ def _names(clause: str) -> list[tuple[str, str]]:
             run.append(word)
             if not case:
                 continue
-        if run and fold(run[0]) == "ben":
-            run = []
         if run:
             names.append((" ".join(run), case))
             run = []
-    return [(name, case) for name, case in names if f"ben {fold(name)}," not in fold(clause)]
+    return names

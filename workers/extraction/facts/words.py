@@ -36,7 +36,7 @@ AUXILIARIES = words(
 )
 ADVERBS = words(
     """actually all already also always both currently definitely exclusively finally generally
-    just mainly mostly normally now only personally primarily really recently still successfully
+    just mainly mostly normally now only personally primarily really recently since still successfully
     then typically usually"""
 )
 IRREGULAR_PAST = words(
@@ -46,11 +46,13 @@ IRREGULAR_PAST = words(
 )
 _OTHER_FUNCTION_WORDS = words(
     """again ago although and any anymore anything because but each either even ever every
-    everything everywhere he her here him his how however i if it its last me myself neither never
+    everything everywhere he her here him his how however i if it its itself last me myself neither never
     next no none nor not nothing nowadays or other others ourselves please same she so something
     such than thanks that their them there these they this those though today together tomorrow
     too us very we well what when whenever where whether which while who why yesterday yet you"""
 )
+# Those that differ from the simple past, or look like a present.
+PARTICIPLES = words("been come done gone gotten grown put read run seen set shown taken written")
 FUNCTION_WORDS = (
     DETERMINERS | PREPOSITIONS | AUXILIARIES | ADVERBS | IRREGULAR_PAST | _OTHER_FUNCTION_WORDS
 )
@@ -59,12 +61,14 @@ FUNCTION_WORDS = (
 HABITS = words(
     """accept bank build code collect commute depend deploy develop drive eat employ fly grow have
     hold host integrate keep lease live maintain manage operate own pay play prefer rely rent ride
-    run sell serve ship shop speak store study subscribe teach travel use wear work"""
+    run sell serve ship shop speak store study subscribe teach travel use wear work write"""
 )
 OTHER_PEOPLE = words(
-    """aunt boss boyfriend brother buddy client clients colleague colleagues competitor competitors
-    cousin coworker customer customers dad daughter father friend friends girlfriend husband mom
-    mother mum neighbor neighbour parents partner sister son uncle users wife"""
+    """accountant agency aunt boss boyfriend brother buddy client clients colleague colleagues
+    competitor competitors consultant contractor cousin coworker customer customers dad daughter
+    father flatmate friend friends girlfriend grandma grandpa husband kid kids landlord manager mate
+    mom mother mum neighbor neighbour nephew niece parents partner roommate sister son supplier
+    teacher tenant uncle users vendor wife"""
 )
 LANGUAGES = words(
     """arabic bengali bulgarian cantonese catalan chinese croatian czech danish dutch english farsi
