@@ -63,7 +63,7 @@ def play(body):
         return Answer(step)
     name, _, phone = said.rstrip(".").partition(", on ")
     arguments = {"name": name, "phone": phone, "query": said}
-    prompt = json.dumps([message["content"] for message in messages])
+    prompt = json.dumps(messages)
     needed = offered[step]["parameters"]["required"]
     values = {key: arguments.get(key) or re.search(_IDS[key], prompt)[0] for key in needed}
     return Answer(calls=[(step, values)])

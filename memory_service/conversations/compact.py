@@ -13,6 +13,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 MAX_DEPTH = 32
+MAX_CHARACTERS = 1_000_000
+# Each row stands for all its keys, so a long one would make a short text costly to read.
+_MAX_HEADER_KEY = 64
 
 Header = dict[str, "Header | None"]
 
@@ -24,10 +27,12 @@ _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[(){}\[\]<>]|[^\s"(){}\[\]<>]+|"')
 class Literal(str):
     """A number, `true`, `false` or `null`, as it was spelled."""
 
+    __slots__ = ()
+
 
 def read(text: str) -> Any:
     """The object or array in a text, JSON or compact. None for any other text."""
-    if not text.lstrip().startswith(("{", "[")):
+    if len(text) > MAX_CHARACTERS or not text.lstrip().startswith(("{", "[")):
         return None
     try:
         return _read_json(text)
@@ -38,7 +43,7 @@ def read(text: str) -> Any:
 
 def read_start(text: str) -> tuple[Any, str]:
     """The compact object or array that a text starts with, if any, and the text after it."""
-    if not text.startswith(("{", "[")):
+    if len(text) > MAX_CHARACTERS or not text.startswith(("{", "[")):
         return None, text
     tokens = (match.group() for match in _TOKEN.finditer(text))
     try:
@@ -113,7 +118,7 @@ def _shared_header(items: Iterable[Any]) -> Header | None:
     if len(rows) < 2 or not all(isinstance(row, dict) for row in rows):
         return None
     keys = list(rows[0])
-    if not keys or any(list(row) != keys for row in rows):
+    if not keys or max(map(len, keys)) > _MAX_HEADER_KEY or any(list(row) != keys for row in rows):
         return None
     return {key: _shared_header(row[key] for row in rows) for key in keys}
 
@@ -163,9 +168,10 @@ def _parse_header(tokens: Iterator[str], depth: int) -> Header:
     while (token := next(tokens)) != ">":
         if token == "<":
             header[key] = _parse_header(tokens, depth + 1)
-        else:
-            key = _unquote(token)
+        elif len(key := _unquote(token)) <= _MAX_HEADER_KEY:
             header[key] = None
+        else:
+            raise ValueError("a header's key is too long")
     return header
 
 

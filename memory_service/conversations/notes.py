@@ -63,7 +63,7 @@ def write_note(text: str, keep: Collection[str], mentions: Mentions) -> str:
     else:
         fields = _select(value, [tuple(name.split(".")) for name in keep], ())
         kept = compact.write(fields) if fields else ""
-        found = _identifiers(value, "")
+        found = _identifiers(value, [])
     in_fields = Mentions()
     in_fields.add(kept)
     new = [one for one in dict.fromkeys(found) if one not in mentions and one not in in_fields]
@@ -95,20 +95,20 @@ def _is_error(path: tuple[str, ...], item: Any) -> bool:
     return len(compact.write(item)) <= _MAX_ERROR_CHARACTERS
 
 
-def _identifiers(value: Any, key: str) -> Iterator[str]:
+def _identifiers(value: Any, key_words: list[str]) -> Iterator[str]:
     """Whatever a later call could take as an argument: codes, dates, names and other labels."""
     if isinstance(value, dict):
         # Keys can be data too: the choices in a price list, or the ids in a map of records.
-        lists_choices = bool(key) and all(isinstance(item, Literal) for item in value.values())
+        lists_choices = key_words and all(isinstance(item, Literal) for item in value.values())
         for name, item in value.items():
             if lists_choices or _ID_AS_KEY.search(name):
                 yield name
-            yield from _identifiers(item, name)
+            yield from _identifiers(item, [word.lower() for word in _KEY_WORD.findall(name)[-4:]])
     elif isinstance(value, list):
         for item in value:
-            yield from _identifiers(item, key)
+            yield from _identifiers(item, key_words)
     else:
-        yield from _identifiers_in_scalar(value, [w.lower() for w in _KEY_WORD.findall(key)])
+        yield from _identifiers_in_scalar(value, key_words)
 
 
 def _identifiers_in_scalar(value: str, key_words: list[str]) -> Iterator[str]:

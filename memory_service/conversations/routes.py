@@ -18,7 +18,7 @@ from memory_service.conversations.schemas import (
 from memory_service.conversations.usage import compare_usage, summarize_usage
 from memory_service.errors import Invalid
 from memory_service.fields import Moment, now
-from memory_service.web.dependencies import Caller, PathId, Wired
+from memory_service.web.dependencies import Caller, OwnCustomer, PathId, Wired
 
 router = APIRouter(tags=["Conversations"])
 
@@ -59,22 +59,21 @@ async def reply(
     return ReplyResponse(partial(services.chat.complete, request, thread), headers)
 
 
-@router.post("/v1/conversations/{id}/outcome")
+@router.post("/v1/conversations/{conversation_id}/outcome")
 def record_outcome(
-    id: PathId, report: OutcomeReport, services: Wired, caller: Caller
+    conversation_id: PathId, report: OutcomeReport, services: Wired, caller: Caller
 ) -> Conversation:
     """Report how a conversation ended. A field that is left out keeps its value."""
     caller.require_customer(report.customer_id)
     with services.ledger.write() as db:
-        return report_outcome(db, id, report)
+        return report_outcome(db, conversation_id, report)
 
 
-@router.get("/v1/customers/{id}/conversations")
-def list_conversations(id: PathId, services: Wired, caller: Caller) -> Conversations:
+@router.get("/v1/customers/{customer_id}/conversations")
+def list_conversations(customer_id: OwnCustomer, services: Wired) -> Conversations:
     """A customer's conversation records, newest first. They hold no text."""
-    caller.require_customer(id)
     with services.ledger.read() as db:
-        return Conversations(conversations=customer_conversations(db, id))
+        return Conversations(conversations=customer_conversations(db, customer_id))
 
 
 @router.get("/v1/admin/usage")

@@ -102,7 +102,7 @@ class _Walk:
     def _take_result(self, index: int) -> None:
         message = self._messages[index]
         unpaired = Call("", message.get("name") or "", "")
-        call = self._calls.get(message.get("tool_call_id") or "", unpaired)
+        call = self._calls.pop(message.get("tool_call_id") or "", unpaired)
         policy = self._policies.get(call.name) or self._policies.get("*") or _NEVER
         result = Result(index, call, policy, text_of(message))
         self._results.append(result)
