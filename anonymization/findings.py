@@ -1,6 +1,7 @@
 """What was found where, and the placeholders that stand for it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -54,3 +55,14 @@ def replace(text: str, findings: Iterable[Finding]) -> str:
         pieces += [text[position : finding.start], f"<{finding.type}>"]
         position = finding.end
     return "".join(pieces) + text[position:]
+
+
+class Stretches:
+    """Parts of a text, such as its commands or its links, for quick look-up."""
+
+    def __init__(self, spans: Iterable[tuple[int, int]]) -> None:
+        self._parts = merge(Finding("", *span) for span in spans)
+
+    def covers(self, start: int, end: int) -> bool:
+        before = bisect_right(self._parts, start, key=lambda part: part.start)
+        return before > 0 and end <= self._parts[before - 1].end

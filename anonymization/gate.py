@@ -1,17 +1,27 @@
-"""The only source of text that may be shown to every customer."""
+"""The only source of text that may be shown to every customer. It fails closed."""
 
+import logging
+from collections.abc import Callable
 from dataclasses import InitVar, dataclass
+from typing import TYPE_CHECKING
 
-from anonymization.findings import Finding, merge, replace
+from anonymization.findings import Finding
 
-__all__ = ["Finding", "SafeText", "release"]
+if TYPE_CHECKING:
+    from anonymization.layers import Scrubbing
+
+MOST_CHARACTERS = 100_000
 
 _SEAL = object()
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class SafeText:
-    """Scrubbed text. With any `hold_reasons`, an admin must read it before it is published."""
+    """Scrubbed text. With any `hold_reasons`, an admin must read it before it is published.
+
+    The reasons quote nothing from the text. `doubtful` lists the words that caused a hold.
+    """
 
     text: str
     findings: tuple[Finding, ...]
@@ -24,5 +34,22 @@ class SafeText:
             raise TypeError("Only Anonymizer.scrub makes a SafeText")
 
 
-def release(text: str, findings: list[Finding]) -> SafeText:
-    return SafeText(replace(text, findings), tuple(merge(findings)), (), (), _SEAL)
+def admit(text: str, start_scrubbing: Callable[[], "Scrubbing"]) -> SafeText:
+    """Scrub the text, or withhold all of it if any layer fails."""
+    if len(text) > MOST_CHARACTERS:
+        return _withheld(text, f"The text is longer than {MOST_CHARACTERS:,} characters.")
+    try:
+        scrubbed, findings, doubtful = start_scrubbing().run(text)
+    except TimeoutError:
+        return _withheld(text, "Anonymization ran out of time.")
+    except Exception as error:
+        # The error's message may quote the text, so only its class is told.
+        cause = type(error).__name__
+        _log.error("Anonymization failed with %s", cause)
+        return _withheld(text, f"Anonymization failed with {cause}.")
+    reasons = ("A command holds an unknown word that may identify someone.",) if doubtful else ()
+    return SafeText(scrubbed, findings, reasons, doubtful, _SEAL)
+
+
+def _withheld(text: str, reason: str) -> SafeText:
+    return SafeText("<REDACTED>", (Finding("REDACTED", 0, len(text)),), (reason,), (), _SEAL)

@@ -1,15 +1,32 @@
-"""Masking that needs no model, for the customer's own memory and for hosted LLMs."""
+"""Masking that needs no model, for the customer's own memory and for hosted LLMs.
 
+The patterns are imported on first use, which keeps importing the package quick.
+"""
+
+from typing import TYPE_CHECKING
+
+from anonymization.draft import Draft
 from anonymization.findings import replace
-from anonymization.patterns.contacts import CONTACTS
-from anonymization.patterns.secrets import SECRETS
+
+if TYPE_CHECKING:
+    from anonymization.patterns.shape import Finder
 
 
 def mask_secrets(text: str) -> str:
     """Mask keys, tokens, passwords and card numbers."""
-    return replace(text, (found for shape in SECRETS for found in shape.find(text)))
+    from anonymization.patterns.secrets import SECRETS
+
+    return _mask(text, SECRETS)
 
 
 def mask_contacts(text: str) -> str:
     """Mask secrets, e-mail and street addresses, phones, IBANs and national ids."""
-    return replace(text, (found for shape in SECRETS + CONTACTS for found in shape.find(text)))
+    from anonymization.patterns.contacts import CONTACTS
+
+    return _mask(mask_secrets(text), CONTACTS)
+
+
+def _mask(text: str, finders: "tuple[Finder, ...]") -> str:
+    draft = Draft(text)
+    draft.mask(found for finder in finders for found in finder(draft.text))
+    return replace(text, draft.findings)

@@ -1,0 +1,133 @@
+"""The layers in their order, from the surest to the most speculative."""
+
+import time
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from pathlib import Path
+
+import regex
+
+from anonymization.draft import Draft
+from anonymization.findings import Finding, Stretches
+from anonymization.identity import Identity
+from anonymization.known import Known
+from anonymization.patterns.birth_dates import BIRTH_DATES
+from anonymization.patterns.contacts import CONTACTS
+from anonymization.patterns.hosts import Hosts
+from anonymization.patterns.identifiers import ACCOUNT_IDS, IDENTIFIERS
+from anonymization.patterns.network import ADDRESSES_ON_A_NETWORK
+from anonymization.patterns.organizations import ORGANIZATIONS
+from anonymization.patterns.secrets import SECRETS
+from anonymization.patterns.shape import Finder
+from anonymization.patterns.users import USERS
+from anonymization.presidio import Presidio
+from anonymization.rules import Rules
+from anonymization.terms import find_terms
+from anonymization.words.likeness import Likeness, Resemblance
+from anonymization.words.names import NameFinder
+from anonymization.words.suspects import Suspects
+from anonymization.words.tagger import Tagger, Tags
+
+_MOST_PASSES = 12
+
+
+class Models:
+    """Everything that is slow to load."""
+
+    def __init__(self, ner_model: str, cache_dir: Path) -> None:
+        self.presidio = Presidio()
+        self.tagger = Tagger(ner_model, cache_dir)
+        self.likeness = Resemblance(cache_dir).of
+
+
+class Scrubbing:
+    """One text's way through the layers. Any step may raise, and `deadline` is monotonic."""
+
+    def __init__(self, models: Models, identity: Identity, rules: Rules, deadline: float) -> None:
+        self._models = models
+        self._rules = rules
+        self._deadline = deadline
+        self._known = Known(identity, rules)
+        self._hosts = Hosts(rules.public_domains)
+        self._suspects = Suspects(self._likeness)
+        self._names = NameFinder(self._likeness, cache(self._tag))
+
+    def run(self, text: str) -> tuple[str, tuple[Finding, ...], tuple[str, ...]]:
+        """Return the scrubbed text, what was masked, and the doubtful words left in commands."""
+        draft = self.mask(text, self.sure_layers() + self._guesses())
+        doubtful = self._suspects.in_commands(draft.text, self.sheltered(draft.text))
+        scrubbed = self._models.presidio.replace(text, draft.findings)
+        return scrubbed, tuple(draft.findings), tuple(dict.fromkeys(doubtful))
+
+    def mask(self, text: str, layers: list[tuple[Finder, ...]]) -> Draft:
+        """Go round until no layer finds more: one name gives away the next, and a rescan agrees."""
+        draft, idle = Draft(text), 0
+        for layer in layers * _MOST_PASSES:
+            self._time_left()
+            idle = 0 if draft.mask(self._models.presidio.find(draft.text, layer)) else idle + 1
+            if idle == len(layers):
+                return draft
+        raise TimeoutError
+
+    def sure_layers(self) -> list[tuple[Finder, ...]]:
+        return [
+            SECRETS,
+            (*CONTACTS, *BIRTH_DATES, self._find_operators_ids),
+            (
+                *ACCOUNT_IDS,
+                partial(
+                    self._unless_kept, (self._hosts.find_private, *ADDRESSES_ON_A_NETWORK, *USERS)
+                ),
+            ),
+            (self._known, self._find_removed_terms, self._find_identifiers),
+        ]
+
+    def sheltered(self, text: str) -> Stretches:
+        return Stretches(
+            [*find_terms(text, self._rules.keep_terms), *self._hosts.find_public(text)]
+        )
+
+    def _guesses(self) -> list[tuple[Finder, ...]]:
+        return [(self._find_names,), (self._find_suspects,)]
+
+    def _find_names(self, text: str) -> Iterator[Finding]:
+        return self._names.find(text, self.sheltered(text))
+
+    def _find_suspects(self, text: str) -> Iterator[Finding]:
+        sheltered = self.sheltered(text)
+        return _outside(sheltered, self._suspects.to_mask(text, sheltered))
+
+    def _unless_kept(self, finders: Iterable[Finder], text: str) -> Iterator[Finding]:
+        kept = Stretches(find_terms(text, self._rules.keep_terms))
+        return _outside(kept, (found for finder in finders for found in finder(text)))
+
+    def _find_identifiers(self, text: str) -> Iterator[Finding]:
+        findings = (found for finder in (*IDENTIFIERS, *ORGANIZATIONS) for found in finder(text))
+        return _outside(self.sheltered(text), findings)
+
+    def _find_removed_terms(self, text: str) -> Iterator[Finding]:
+        return (Finding("REDACTED", *span) for span in find_terms(text, self._rules.remove_terms))
+
+    def _find_operators_ids(self, text: str) -> Iterator[Finding]:
+        for pattern in self._rules.id_patterns:
+            for match in regex.finditer(pattern, text, timeout=min(self._time_left(), 2)):
+                if match[0]:
+                    yield Finding("ID", *match.span())
+
+    def _likeness(self, word: str) -> Likeness:
+        self._time_left()
+        return self._models.likeness(word[:40])
+
+    def _tag(self, sentence: str, starts: tuple[int, ...]) -> list[Tags]:
+        self._time_left()
+        return self._models.tagger.tag(sentence, starts)
+
+    def _time_left(self) -> float:
+        left = self._deadline - time.monotonic()
+        if left <= 0:
+            raise TimeoutError
+        return left
+
+
+def _outside(sheltered: Stretches, findings: Iterable[Finding]) -> Iterator[Finding]:
+    return (found for found in findings if not sheltered.covers(found.start, found.end))

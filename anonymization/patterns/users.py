@@ -1,0 +1,89 @@
+"""User names in paths, URLs, commands, logs and sentences."""
+
+import regex
+
+from anonymization.patterns.shape import Shape, any_of, is_one_of
+from anonymization.spelling import fold
+from anonymization.words.lexicon import lexicon
+
+_USER = any_of(
+    r"user(?:[\x20_-]?(?:name|id))? log[io]n uid handle nick(?:name)? kullan[ıi]c[ıi](?:\x20ad\w{1,4})?"
+)
+_ACCOUNT = r"(?P<value>\w[\w.+-]{0,63}(?<![.-]))"
+_FOLDER = r"(?P<value>[^\s\\/\"'`<>:*?|%$\[({,;)]{1,64}(?<!\.))"
+
+_is_stand_in = is_one_of(
+    r"""root admin administrator guest nobody anonymous default public shared all\x20users sa me you
+    (?:your|my|the|some|current|windows)?[\x20_-]?(?:user|login|account|profile)?[\x20_-]?(?:name|id)?s?
+    x+ \.+ www-data ec2-user app appuser runner deploy test demo example service system daemon
+    true false null none undefined \d{1,4} pi linuxbrew jenkins library appdata documents desktop"""
+)
+
+
+def _is_personal(value: str) -> bool:
+    return not _is_stand_in(value) and fold(value) not in lexicon().products
+
+
+def _is_no_word(value: str) -> bool:
+    """In a sentence, "user" is mostly followed by a plain word, a file or a setting."""
+    words, known = regex.split(r"[._+-]", fold(value)), lexicon()
+    if not _is_personal(value) or regex.fullmatch(r"[\d._-]+|e\.g|i\.e", value):
+        return False
+    if regex.fullmatch(r"\p{L}\.\p{L}{3,}|\p{L}{4,}\d{2,}", value):
+        return not known.is_known(value.lower().rstrip("0123456789")) or "." in value
+    if len(words) > 1 and all(word in known.home_names for word in words):
+        return True
+    return any(len(word) > 2 and not known.explains(word) for word in words)
+
+
+USERS = (
+    Shape("USER", r"://(?P<value>[^\s:/@<]{1,64})(?::[^\s/@]{0,128})?@", _is_personal),
+    Shape(
+        "USER",
+        r"(?i)(?:\\|\b[a-z]:/)(?:users|documents and settings|kullanıcılar)[\\/]{1,2}"
+        r"(?P<value>\w[\w.'-]{0,30}(?: \w[\w.'-]{0,30}){1,2})[\\/]",
+        _is_personal,
+    ),
+    Shape(
+        "USER",
+        rf"(?:(?<![\w>])/(?:home|Users)/|/(?:var|export|mnt/c|usr|Volumes/\w+)/(?:home|Users)/"
+        rf"|(?i:\\(?:users|documents and settings|kullanıcılar|home)\\{{1,2}}|\b[a-z]:/users/)){_FOLDER}",
+        _is_personal,
+    ),
+    Shape(
+        "USER",
+        rf"(?:/(?:u|users?|people|profile|members?|media|home)/|[ /]~(?=\p{{L}})){_ACCOUNT}",
+        _is_no_word,
+    ),
+    Shape(
+        "USER",
+        rf"(?i)(?<![a-z])(?:{_USER}|role)[\"']?(?:=[\"']?|(?: ?[:=] ?| is | )[\"'“](?=\S+[\"'”]))"
+        rf"{_ACCOUNT}(?![\w(\[])",
+        lambda value: _is_personal(value) and not regex.match(r"(?:os|self|process|req)\.", value),
+    ),
+    Shape(
+        "USER",
+        rf"(?i)(?:(?<![a-z]){_USER}(?: is| was| ?:)?|\b(?:logged|signed|log|sign|logging) ?[io]n as"
+        rf"|\baccount|\bchown(?: -R)?|\bsu -|\b(?:adduser|useradd)) {{1,8}}`?{_ACCOUNT}(?![\w(@])",
+        _is_no_word,
+    ),
+    Shape(
+        "USER",
+        rf"(?i)\b(?:(?:password|publickey) for(?: invalid user)?|invalid user) {_ACCOUNT} from (?=[\d<])",
+        _is_personal,
+    ),
+    Shape(
+        "USER",
+        rf"(?:--user(?:name)?[ =]|\bsudo -u |\b(?:psql|mysql\w*|curl)\b[^\n]{{0,80}}? -[uU] ?)[\"']?{_ACCOUNT}",
+        _is_personal,
+    ),
+    Shape(
+        "USER",
+        rf"(?<![\w./@+-]){_ACCOUNT}@(?=<(?:HOST|IP)>|\d{{1,3}}(?:\.\d+){{3}}|localhost|[\w-]+(?::[~/]| ~))",
+        _is_personal,
+    ),
+    Shape("USER", rf"\b(?:ssh|sftp|scp)\b[^\n@]{{0,60}} {_ACCOUNT}@", _is_personal),
+    Shape("HOST", r"(?:<USER>|\broot)@(?P<value>\p{L}[\w-]{1,62}+)(?!\.\w)", _is_personal),
+    Shape("USER", rf"(?<![\w\\])(?!HK)[A-Z]{{3,15}}\\{_ACCOUNT}(?![\w\\])", _is_no_word),
+    Shape("USER", rf"(?<![\w>/@.])(?:@|u/){_ACCOUNT}(?![\w/(])", _is_no_word),
+)

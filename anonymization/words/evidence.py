@@ -1,0 +1,165 @@
+"""What is known about each word of a text, as numbers for the fitted model."""
+
+from collections.abc import Callable
+
+from anonymization.words import cues
+from anonymization.words.lexicon import lexicon
+from anonymization.words.likeness import Likeness
+from anonymization.words.reading import Word, read_words, starts_sentence
+from anonymization.words.tagger import Tags
+
+_CUES_BEFORE = (
+    cues.GREETINGS,
+    cues.THANKS,
+    cues.TITLES,
+    cues.INTRODUCTIONS,
+    cues.ROLES,
+    cues.DEALINGS,
+    cues.PREPOSITIONS,
+    cues.PLACES,
+    cues.DETERMINERS,
+)
+_CUES_AFTER = (cues.HONORIFICS, cues.HUMAN_VERBS, cues.THINGS, cues.AFTER_A_VERB)
+_ANNOUNCES_A_NAME = cues.GREETINGS | cues.THANKS | cues.TITLES | cues.INTRODUCTIONS
+_NOTHING = Word("", "", 0, "", "\n")
+_UNMEASURED = Likeness(0, 0, 0)
+
+
+class Evidence:
+    def __init__(self, text: str, likeness: Callable[[str], Likeness]) -> None:
+        self.words = read_words(text)
+        self._likeness = likeness
+        known = lexicon()
+        self._turkish_lead = [
+            known.zipf(word.text, "tr") - known.zipf(word.text, "en") for word in self.words
+        ]
+
+    def may_be_a_name(self, at: int) -> bool:
+        """False for nearly every word, which spares them the models."""
+        word, known = self.words[at], lexicon()
+        if not word.is_plain or len(word.text) < 2 or "." in word.text or word.ending == "n't":
+            return False
+        if word.folded in known.products and word.folded not in known.names:
+            return False
+        bias = self._bias(at)
+        if bias is None or word.folded in known.namesakes:
+            return True
+        listed = word.folded in known.names
+        before = self._word(at - 1)
+        announced = before.folded in _ANNOUNCES_A_NAME or before.text == "<PERSON>"
+        if word.text.islower():
+            rare = max(known.zipf(word.text, "en"), known.zipf(word.text, "tr")) < 5.3
+            home = word.folded in known.home_names
+            return bias > 1 or (listed and (bias > 0 or announced or (rare and home)))
+        if starts_sentence(word) and not listed and not announced:
+            return bias > 1
+        return True
+
+    def likeness(self, at: int) -> Likeness:
+        if 0 <= at < len(self.words) and self.may_be_a_name(at):
+            return self._likeness(self.words[at].folded)
+        return _UNMEASURED
+
+    def features(self, at: int, tags: Tags | None) -> list[float]:
+        word, before, after = self.words[at], self._word(at - 1), self._word(at + 1)
+        near = self.words[max(at - 6, 0) : at + 7]
+        line_start = at == 0 or "\n" in word.gap
+        return [
+            *self._about_word(at),
+            *self._about_neighbour(at - 1, word.gap),
+            *self._about_neighbour(at + 1, after.gap),
+            *(before.folded + before.ending in cue or before.folded in cue for cue in _CUES_BEFORE),
+            *(self._word(at - 2).folded in cue for cue in _CUES_BEFORE[:5]),
+            *(after.folded in cue and after.gap == " " for cue in _CUES_AFTER),
+            starts_sentence(word),
+            line_start,
+            "\n" in after.gap,
+            line_start and "\n" in after.gap,
+            at >= len(self.words) - 2,
+            bool(word.ending) or (after.folded == "s" and "'" in after.gap),
+            any(mark in word.gap[-2:] + after.gap[:2] for mark in ">/\\=|→"),
+            after.gap.startswith("("),
+            word.gap.endswith((".", "$", "%", "_")),
+            sum(other.text.istitle() for other in near) / len(near),
+            sum(other.text.isupper() for other in near) / len(near),
+            all(not other.text[0].isupper() for other in near),
+            self._is_turkish(at),
+            tags is not None,
+            *(tags or (0, 0, 0, 0)),
+            (tags.person if tags else 0) ** 0.25,
+        ]
+
+    def spelled_for_tagging(self, at: int) -> str:
+        """NER models lean on capitals, so likely names get one, and placeholders become words."""
+        word = self.words[at]
+        if word.is_placeholder:
+            return "Alex" if word.text == "<PERSON>" else "it"
+        if self.likeness(at).name > 0.5 and not lexicon().is_common(word.folded):
+            return word.text.title() + word.ending
+        return word.text[:30] + word.ending
+
+    def _about_word(self, at: int) -> list[float]:
+        word, known, bias = self.words[at], lexicon(), self._bias(at)
+        folded = word.folded
+        strange = not known.is_ordinary(folded)
+        return [
+            word.text.islower(),
+            word.text.isupper(),
+            word.text.isascii(),
+            min(len(folded), 12) / 6,
+            len(folded) < 4,
+            known.zipf(word.text, "en") / 4,
+            known.zipf(word.text, "tr") / 4,
+            bias is None,
+            (bias or 0) / 3,
+            strange,
+            folded in known.software,
+            folded in known.namesakes or folded in known.products,
+            folded in known.home_names,
+            folded in known.names,
+            strange and folded[1:] in known.home_names,
+            strange and known.is_inflected_turkish(folded),
+            strange and known.is_compound(folded),
+            strange and known.is_typo(folded),
+            *self.likeness(at),
+            self.likeness(at).name ** 8,
+        ]
+
+    def _about_neighbour(self, at: int, gap: str) -> list[float]:
+        word, known = self._word(at), lexicon()
+        likeness = self.likeness(at)
+        joined = gap in (" ", "-")
+        capitalized = word.text[:1].isupper()
+        traits = [
+            True,
+            capitalized,
+            word.text == "<PERSON>",
+            word.text[:1].isdecimal(),
+            capitalized and len(word.text.rstrip(".")) == 1 and word.text != "I",
+            word.folded in known.products,
+            word.folded in known.namesakes,
+            likeness != _UNMEASURED and word.folded in known.home_names,
+            likeness != _UNMEASURED and word.folded in known.names,
+            likeness.name,
+            likeness.name * (likeness != _UNMEASURED and not known.is_common(word.folded)),
+            likeness.software,
+        ]
+        comma = gap.strip() == ","
+        return [*(trait * joined for trait in traits), comma, comma * likeness.name, ":" in gap]
+
+    def _word(self, at: int) -> Word:
+        return self.words[at] if 0 <= at < len(self.words) else _NOTHING
+
+    def _is_turkish(self, at: int) -> bool:
+        around = self._turkish_lead[max(at - 8, 0) : at] + self._turkish_lead[at + 1 : at + 9]
+        return sum(around) > 0
+
+    def _bias(self, at: int) -> int | None:
+        """The word's capital bias in the language around it, or None if it's no word there."""
+        folded, known = self.words[at].folded, lexicon()
+        if not self._is_turkish(at):
+            return known.english.get(folded)
+        if folded in known.turkish or folded in known.names:
+            return known.turkish.get(folded)
+        inflected = len(folded) > 7 and known.is_inflected_turkish(folded)
+        return known.english.get(folded, 0 if inflected else None)

@@ -1,0 +1,108 @@
+"""Which words are ordinary English or Turkish, which are software, and which are names."""
+
+import gzip
+from functools import cache, lru_cache
+from math import log10
+from string import ascii_lowercase
+
+import regex
+import wordfreq
+
+from anonymization.spelling import TURKISH_ENDING
+from anonymization.words.network import DATA
+from anonymization.words.people import home_names, world_names
+
+_ENDINGS = regex.compile(
+    rf"(?:{TURKISH_ENDING}|[iu]?yor|m[ae]k?|y?[ae]bil|y?[ae]c[ae][kg]|[dt][iu][gk]|[iu]l|[aeiu]r"
+    r"|l[iu][kg]|y?[iu]p|y?ken|[kz]){1,6}"
+)
+_LONGEST_WORD = 30
+
+
+@cache
+def read_terms(name: str) -> frozenset[str]:
+    lines = (DATA / f"{name}.txt").read_text("utf-8").splitlines()
+    return frozenset(term for line in lines if not line.startswith("#") for term in line.split())
+
+
+def _read_lines(name: str) -> list[str]:
+    return gzip.decompress((DATA / f"{name}.txt.gz").read_bytes()).decode().splitlines()
+
+
+def _read_biases(name: str) -> dict[str, int]:
+    return {word: int(bias) for word, bias in map(str.split, _read_lines(name))}
+
+
+class Lexicon:
+    """Every word is given folded. A bias above 0 means it is usually written with a capital."""
+
+    def __init__(self) -> None:
+        self.english = _read_biases("english")
+        self.turkish = _read_biases("turkish")
+        self.products = read_terms("products")
+        self.namesakes = read_terms("namesakes")
+        self.software = frozenset(_read_lines("software")) | self.products
+        self.home_names = frozenset(home_names())
+        self.names = frozenset(world_names())
+        self._frequencies = {code: wordfreq.get_frequency_dict(code) for code in ("en", "tr")}
+        self.is_typo = lru_cache(maxsize=20_000)(self._is_typo)
+
+    def zipf(self, word: str, language: str) -> float:
+        """How common a word is as written, from 0 (never seen) to 8 ("the")."""
+        lower = word.replace("İ", "i").lower()
+        return log10(self._frequencies[language].get(lower, 1e-9)) + 9
+
+    def is_ordinary(self, word: str) -> bool:
+        return word in self.english or word in self.turkish
+
+    def is_common(self, word: str) -> bool:
+        """Whether the word is everyday language or a product, so that it points to nobody."""
+        everyday = max(self.zipf(word, "en"), self.zipf(word, "tr")) >= 3.5
+        bias = min(self.english.get(word, 9), self.turkish.get(word, 9))
+        return word in self.products or (everyday and bias <= 1)
+
+    def is_known(self, word: str) -> bool:
+        return word in self.english or word in self.software
+
+    def explains(self, word: str) -> bool:
+        """Whether some reading other than a name or a handle fits the word."""
+        return (
+            self.is_known(word)
+            or word in self.turkish
+            or self.is_inflected_turkish(word)
+            or self.is_compound(word)
+            or self.is_typo(word)
+        )
+
+    def is_inflected_turkish(self, word: str) -> bool:
+        return any(
+            word[:cut] in self.turkish and _ENDINGS.fullmatch(word, cut)
+            for cut in range(4, min(len(word), _LONGEST_WORD))
+        )
+
+    def is_compound(self, word: str) -> bool:
+        """Whether two known words were run together, as in `listview`."""
+        return any(
+            self.is_known(word[:cut]) and self.is_known(word[cut:])
+            for cut in range(3, min(len(word) - 2, _LONGEST_WORD))
+        )
+
+    def _is_typo(self, word: str) -> bool:
+        if not 4 < len(word) < _LONGEST_WORD:
+            return False
+        near = set()
+        for cut in range(1, len(word) + 1):
+            head, tail = word[:cut], word[cut:]
+            near |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
+            near |= {
+                head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:])
+            }
+        near.discard(word)
+        known = (near & self.english.keys()) | (near & self.turkish.keys()) | (near & self.products)
+        return any(self.is_common(other) and other not in self.names for other in known)
+
+
+@cache
+def lexicon() -> Lexicon:
+    """The process's one copy."""
+    return Lexicon()

@@ -1,0 +1,60 @@
+"""Generated people are planted all over solved tickets, and none may reach what is published."""
+
+import random
+
+from faker import Faker
+
+from anonymization.spelling import fold
+from benchmarks.privacy_sets import leaks
+from tests.support.tickets import ticket
+
+FAULTS = [
+    ("Uploads fail with 413 Payload Too Large", "client_max_body_size"),
+    ("Background jobs are killed with SIGKILL", "worker_max_memory_per_child"),
+    ("The database refuses new sessions with too many clients", "max_connections"),
+    ("Nightly exports stop with a gateway timeout", "proxy_read_timeout"),
+    ("The search index turns read-only when the disk fills", "flood_stage"),
+    ("Large mails bounce with 552 message too big", "message_size_limit"),
+]
+
+
+def planted_ticket(number, fake, chance):
+    fault, setting = FAULTS[number % len(FAULTS)]
+    customer, agent, colleague = (f"{fake.first_name()} {fake.last_name()}" for _ in range(3))
+    login, host, phone = fake.user_name(), f"db.{fake.domain_name()}", fake.phone_number()
+    email, address, ip = fake.free_email(), fake.address(), fake.ipv4_public()
+    password = fake.password(special_chars=False)
+    spelled = chance.choice([str, fold, str.upper])
+    problem = (
+        f"Hi, this is {spelled(customer)}. {fault} on {host} ({ip}) since Monday. "
+        f"My colleague {colleague} gets the same error. Call me on {phone} or write to {email}."
+        f"\n\nRegards,\n{customer}\n{address}"
+    )
+    solution = (
+        f"Hello {customer.split()[0]}, raise {setting} in `/home/{login}/app/server.conf` and "
+        f"restart the service. Then check with `psql postgres://{login}:{password}@{host}:5432/app` "
+        f"and let {colleague} know.\n\nBest,\n{agent}"
+    )
+    body = ticket(
+        f"planted-{number}", f"person-{number}", problem, solution, "That fixed it, thanks!"
+    )
+    body["customer"] |= {"name": customer, "email": email}
+    body["messages"][1]["author"] = agent
+    planted = [customer, agent, colleague, login, phone, ip, password, address]
+    return body, [*planted, email.partition("@")[0], host.split(".")[1]]
+
+
+def test_no_planted_identity_is_published(start_service):
+    service, chance = start_service(), random.Random(0)
+    fakers = [Faker("en_US"), Faker("tr_TR")]
+    Faker.seed(0)
+    planted = []
+    for number in range(24):
+        body, values = planted_ticket(number, fakers[number // 6 % 2], chance)
+        service.learn(body)
+        planted += values
+
+    answer = service.http.get("/v1/admin/resolutions", params={"status": "published"})
+    published = " ".join(f"{item['problem']} {item['solution']}" for item in answer.json()["items"])
+    assert [setting for _, setting in FAULTS if setting not in published] == []
+    assert [value for value in planted if leaks(value, published)] == []

@@ -1,0 +1,1 @@
+"""Build the anonymizer's lexicons and fit its weights."""
