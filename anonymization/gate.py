@@ -21,12 +21,14 @@ class SafeText:
     """Scrubbed text. With any `hold_reasons`, an admin must read it before it is published.
 
     The reasons quote nothing from the text. `doubtful` lists the words that caused a hold.
+    `failed` means that the layers didn't finish, so the whole text is masked.
     """
 
     text: str
     findings: tuple[Finding, ...]
     hold_reasons: tuple[str, ...]
     doubtful: tuple[str, ...]
+    failed: bool
     seal: InitVar[object]
 
     def __post_init__(self, seal: object) -> None:
@@ -48,8 +50,9 @@ def admit(text: str, start_scrubbing: Callable[[], "Scrubbing"]) -> SafeText:
         _log.error("Anonymization failed with %s", cause)
         return _withheld(text, f"Anonymization failed with {cause}.")
     reasons = ("A command holds an unknown word that may identify someone.",) if doubtful else ()
-    return SafeText(scrubbed, findings, reasons, doubtful, _SEAL)
+    return SafeText(scrubbed, findings, reasons, doubtful, failed=False, seal=_SEAL)
 
 
 def _withheld(text: str, reason: str) -> SafeText:
-    return SafeText("<REDACTED>", (Finding("REDACTED", 0, len(text)),), (reason,), (), _SEAL)
+    everything = (Finding("REDACTED", 0, len(text)),)
+    return SafeText("<REDACTED>", everything, (reason,), (), failed=True, seal=_SEAL)
