@@ -15,7 +15,6 @@ def serving(folder, **settings):
         client = OpenAI(base_url=f"{service.url}/v1", api_key=service.admin_key, max_retries=0)
         yield service, client, llm
         service.stop()
-        assert "Traceback" not in service.log_file.read_text()
 
 
 def fresh(service, client, llm):

@@ -31,7 +31,7 @@ def test_the_example_books_a_visit_and_tools_route_for_free(team, customer, chos
     assert "transfer_to" not in json.dumps(messages)
     assert len(team.llm.bodies) == sum(one["role"] == "assistant" for one in messages) + chosen
     last = json.dumps(team.llm.bodies[-1]["messages"])
-    assert not any(spent in last for spent in ("limescale", "latitude", "technicians_free"))
+    assert not any(spent in last for spent in ("limescale", "match_score", "technicians_free"))
     (record,) = team.records()
     assert (record["agent"], record["handovers"]) == ("slot", 3)
     assert team.service.post("/v1/window", {"messages": messages})["agent"] == (
