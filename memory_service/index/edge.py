@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 
 # A plain scan of fewer points than this is as fast as a graph.
 _UNOPTIMIZED_POINTS = 3000
+_LEAST_FREE_BYTES = 64 * 2**20
 _OPTIMIZE = (
     "import os, sys, qdrant_edge; os.nice(10);"
     " shard = qdrant_edge.EdgeShard.load(sys.argv[1]); shard.optimize(); shard.close()"
@@ -80,10 +81,12 @@ class EdgeCollection:
             return {int(hit.id): hit.score for hit in shard.search(request)}
 
     def upsert(self, points: Sequence[Point]) -> None:
+        self._require_room()
         with self._open() as shard:
             shard.update(_upsert(points))
 
     def delete(self, ids: Sequence[int]) -> None:
+        self._require_room()
         with self._open() as shard:
             shard.update(edge.UpdateOperation.delete_points(list(ids)))
 
@@ -94,6 +97,7 @@ class EdgeCollection:
         with self._aside() as folder:
             fresh = self._create(folder)
             for batch in batches:
+                self._require_room()
                 fresh.update(_upsert(batch))
             if fresh.info().points_count >= _UNOPTIMIZED_POINTS:
                 fresh.close()
@@ -117,6 +121,7 @@ class EdgeCollection:
 
     def _create(self, folder: Path) -> edge.EdgeShard:
         folder.mkdir(parents=True)
+        self._require_room()
         labels = LABELS[self._folder.name]
         dense = edge.EdgeVectorParams(
             self._size, edge.Distance.Dot, datatype=edge.VectorStorageDatatype.Float16
@@ -140,6 +145,11 @@ class EdgeCollection:
             schema = edge.KeywordIndexParams(is_tenant=label == TENANT_LABEL, enable_hnsw=False)
             shard.update(edge.UpdateOperation.create_field_index(label, schema))
         return shard
+
+    def _require_room(self) -> None:
+        # Edge writes through memory maps, where a full disk kills the process.
+        if shutil.disk_usage(self._folder).free < _LEAST_FREE_BYTES:
+            raise Unavailable("The index's disk is nearly full.", retry_after=10)
 
     @contextmanager
     def _aside(self) -> Iterator[Path]:
