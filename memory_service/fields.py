@@ -15,6 +15,9 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 
 def _number_as_text(value: object) -> object:
+    # Spreadsheets write 1041 as 1041.0. Past 2**53 a float has already lost digits.
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        value = int(value)
     return str(value) if isinstance(value, int) and not isinstance(value, bool) else value
 
 

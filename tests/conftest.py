@@ -7,6 +7,7 @@ from anonymization import DEFAULT_NER_MODEL, Anonymizer
 from memory_service import bootstrap
 from memory_service.encoder import Encoder
 from memory_service.settings import Settings
+from tests.support.servers import Postgres, Redis
 from tests.support.service import Service, Store
 
 # A developer's own settings must never point a test at their stores or their LLM.
@@ -62,3 +63,37 @@ def open_store(tmp_path_factory, monkeypatch, anonymizer):
 @pytest.fixture
 def store(open_store):
     return open_store()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def any_store(request, open_store):
+    """A store on each kind of ledger."""
+    if request.param == "sqlite":
+        return open_store()
+    return open_store(database_url=request.getfixturevalue("postgres_url"))
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = Postgres().start()
+    yield server
+    server.remove()
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    return postgres.new_database()
+
+
+@pytest.fixture
+def redis():
+    server = Redis().start()
+    yield server
+    server.stop()
+
+
+def pytest_sessionfinish(session):
+    """In CI a skipped test is a missing server or browser, and fails the run."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

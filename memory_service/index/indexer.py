@@ -50,7 +50,7 @@ class Indexer:
         ]
 
     def await_changes(self) -> None:
-        """Give the committer a moment to index what was just written, for a caller who will look."""
+        """Give the committer a moment to index what the caller has just written."""
         newest = select(func.max(index_changes.c.pk)).where(index_changes.c.applied.is_(False))
         with self._ledger.read() as db:
             awaited = newest.where(index_changes.c.pk <= (db.scalar(newest) or 0))

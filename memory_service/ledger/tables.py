@@ -67,6 +67,7 @@ passages = Table(
     # Part of the ticket's solution.
     Column("solved", Boolean, nullable=False),
     Column("text", Text, nullable=False),
+    # The vector, with a sketch of each word: see `recall.sketches`.
     Column("vector", LargeBinary, nullable=False),
 )
 

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/pip install --constraint constraints.txt
+
+.PHONY: install run demo test lint faults bench reference
+
+install: .venv/installed
+
+run: install
+	$(BIN)/support-memory serve
+
+demo: install
+	$(BIN)/support-memory demo
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+faults: .venv/installed-dev
+	FAULT_TICKETS=2000 FAULT_COUNT=50 $(BIN)/pytest tests/operations/test_faults.py
+
+bench: .venv/installed-dev
+	$(if $(DATA),,$(error Name the evaluation data: make bench DATA=folder [HINDSIGHT=url]))
+	$(BIN)/python -m benchmarks --data $(DATA) $(if $(HINDSIGHT),--hindsight $(HINDSIGHT))
+
+reference: .venv/installed-dev
+	$(BIN)/python -m docs.generate
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable '.[dev]' --editable clients/python
+	touch $@ .venv/installed
