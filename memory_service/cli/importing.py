@@ -70,9 +70,9 @@ def import_tickets(
 
     run, bookmark_file = Import(), None
     if vendor:
-        settings = load_settings(data_dir=data_dir)
+        settings = load_settings()
         helpdesk = find_helpdesk(settings.helpdesks, vendor)
-        bookmark_file = bookmark_path(settings.data_dir, helpdesk, url)
+        bookmark_file = bookmark_path(data_dir or settings.data_dir, helpdesk, url)
         start = Bookmark(since=since.replace(tzinfo=UTC)) if since else Bookmark.load(bookmark_file)
         run.note(start.describe())
         entries = read_helpdesk(helpdesk, start, run.patiently)

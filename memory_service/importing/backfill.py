@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from memory_service.errors import Invalid, Unprocessable
-from memory_service.fields import now
+from memory_service.fields import digest, now
 from memory_service.helpdesks.api import Api
 from memory_service.helpdesks.base import Helpdesk
 from memory_service.importing.entries import Entry, Found, Rejected, Skipped
@@ -54,7 +53,7 @@ class Bookmark(BaseModel):
 def bookmark_path(data_dir: Path, helpdesk: Helpdesk[Any], service_url: str | None) -> Path:
     """Another account, or another service, starts from the beginning."""
     account = helpdesk.account.model_dump_json(include={"url", "account_id"})
-    route = sha256(f"{account} {service_url}".encode()).hexdigest()[:12]
+    route = digest(account, service_url or "")[:12]
     return data_dir / "imports" / f"{helpdesk.vendor}-{route}.json"
 
 

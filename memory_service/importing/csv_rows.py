@@ -112,14 +112,13 @@ class _Lines:
         self.taken: list[str] = []
         self.overlong = False
         self._size = 0
-        self._second_try = bool(self._returned)
+        self._read_before = len(self._returned)
 
     def abandon_row(self) -> list[str]:
         """The lines that are lost. A line is given back only once, which keeps reading linear."""
-        if self._second_try:
-            return self.taken
-        self._returned.extend(self.taken[1:])
-        return self.taken[:1]
+        lost = max(self._read_before, 1)
+        self._returned.extend(self.taken[lost:])
+        return self.taken[:lost]
 
     def __iter__(self) -> Iterator[str]:
         return self

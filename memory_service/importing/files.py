@@ -19,8 +19,6 @@ def read_file(
     path: Path, content: BinaryIO, options: FileOptions, note: Callable[[str], None]
 ) -> Iterator[Entry]:
     """Raises `Invalid` when nothing in the file can be read."""
-    if not path.is_file():
-        raise Invalid("It must be a file, not a pipe or a device.")
     try:
         file = io.TextIOWrapper(content, options.encoding, errors="surrogateescape")
         start = file.read(_FIRST_CHARACTERS).lstrip()

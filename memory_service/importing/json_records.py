@@ -161,4 +161,5 @@ class _Document:
         try:
             parser.close()
         except ijson.JSONError:
-            raise _Unreadable("the file ends before its JSON does") from None
+            if last_event:
+                raise _Unreadable("the file ends before its JSON does") from None

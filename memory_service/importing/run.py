@@ -47,6 +47,8 @@ class Import:
             prefix = f"{path}, " if len(paths) > 1 else ""
             empty = True
             try:
+                if not path.is_file():
+                    raise Invalid("It must be a file, not a pipe or a device.")
                 with self._progress.open(path, "rb", task_id=self._reading) as content:
                     for entry in read_file(path, content, options, self.note):
                         empty = False

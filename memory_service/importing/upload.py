@@ -103,7 +103,9 @@ class Upload:
             response = self._http.request(method, path, content=body, headers=headers)
         except httpx.TransportError as error:
             cause = f"The service can't be reached ({type(error).__name__})."
-            raise Unavailable(cause, retry_after=_OUTAGE_WAIT_SECONDS) from None
+            # An address that has never answered is more likely mistyped than restarting.
+            wait = _OUTAGE_WAIT_SECONDS if self.stored else None
+            raise Unavailable(cause, retry_after=wait) from None
         if response.status_code in _PASSING_STATUSES:
             delay = response.headers.get("Retry-After", "")
             wait = int(delay) if delay.isdecimal() else _OUTAGE_WAIT_SECONDS

@@ -187,3 +187,9 @@ def test_another_encoding_is_read_once_it_is_named(read):
 def test_the_latest_row_says_how_the_ticket_ended(read):
     rows = "1,c,agent,b,2026-03-05,Solved\n1,c,user,a,2026-03-04,Open\n"
     assert read(HEADER.replace("private", "at,status") + rows).tickets[0].outcome == "resolved"
+
+
+def test_each_unclosed_quote_costs_only_its_own_ticket(read):
+    greetings = ['"Hello', "Hello", "Hello"]
+    rows = (f"{n},c{n},user,{greetings[n % 3]},\n" for n in range(1, 11))
+    assert read(HEADER + "".join(rows)).ids == ["1", "2", "4", "5", "7", "8", "10"]
