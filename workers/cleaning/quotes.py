@@ -10,12 +10,13 @@ _LONGEST_ATTRIBUTION = 240
 _ECHO_WORDS = 4
 _WORD = re.compile(r"\w+")
 _DATED_OR_ADDRESSED = re.compile(r"\d{4}|\d:\d\d|\d/\d|\w@\w")
-_ENDS_IN_ADDRESS = re.compile(r"\d:\d\d.*<\s?\S+@\S+>\s?:$")
+_ENDS_IN_ADDRESS = re.compile(r"\d:\d\d.*<\s?\S+@\S+>(?: \S+){0,2} ?:$")
 _NAMES_AUTHOR = re.compile(r"(?!(?:I|It|He|She|They|The)\b)\S+(?: \S+){0,3} (?:said|wrote):?")
 _RULE = re.compile(r"[-_=]{5,}")
 _HISTORY_BELOW = re.compile(
     r"-{2,} ?(?:original message|reply message|özgün ileti|orijinal mesaj|oprindelig meddelelse"
-    r"|ursprüngliche nachricht) ?-{2,}|\W{0,8}(?:please )?(?:type your )?reply above this line\W*",
+    r"|ursprüngliche nachricht) ?-{2,}|original message processed by .{1,20}"
+    r"|\W{0,8}(?:please )?(?:type your )?reply above this line\W*",
     re.IGNORECASE,
 )
 _ERROR = re.compile(r"error|exception|fail|denied|hata", re.IGNORECASE)

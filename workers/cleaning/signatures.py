@@ -9,9 +9,10 @@ _LONGEST_SIGNATURE = 15
 _SHORT_LINE = 80
 _RULE = re.compile(r"[-_=—]{2,}")
 _DASHED_NAME = re.compile(r"[-–—~/][^\W\d_]+(?: [^\W\d_]+){0,2}")
-_POSTSCRIPT = re.compile(r"(?:P\.? ?S|BTW|Edit|Update|Not)\b", re.IGNORECASE)
+_POSTSCRIPT = re.compile(r"(?:P\.? ?S|BTW|Edit|Update)\b|Not:", re.IGNORECASE)
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Ii]t)\b")
 _THANKS = re.compile("thank|teşekkür", re.IGNORECASE)
+_GATEWAY_BANNER = re.compile(r"\W*[A-Z ]{7,30}\W+This e-?mail (?:originated|came) from outside")
 _FOOTER = re.compile(
     r"intended (?:solely |only )?(?:for (?:the )?use|recipient)|received this \S+ in error"
     r"|(?:e-?mail|message) has been scanned|(?:message|e-?mail)[^.]{0,60} (?:is|are) confidential"
@@ -27,9 +28,9 @@ def drop_signature(lines: list[str]) -> list[str]:
         words = line.strip()
         if not is_prose or _POSTSCRIPT.match(words):
             signing = False
-        elif has_text and _starts_footer(lines, at):
+        elif has_text and (_starts_footer(lines, at) or _is_delimiter(lines, at)):
             break
-        elif _is_device_note(words):
+        elif _is_device_note(words) or _GATEWAY_BANNER.match(words):
             continue
         elif has_text and _starts_signature(lines, at):
             signing = True
@@ -50,6 +51,13 @@ def _is_device_note(line: str) -> bool:
     return is_short and not line.endswith(".") and bool(SENT_FROM.match(line))
 
 
+def _is_delimiter(lines: list[str], at: int) -> bool:
+    """Two dashes near the end, unless the writer has just announced what follows."""
+    if lines[at] != "--" or len(lines) - at > _LONGEST_SIGNATURE:
+        return False
+    return not lines[at - 1].endswith(":") and not any(map(_POSTSCRIPT.match, lines[at:]))
+
+
 def _starts_footer(lines: list[str], at: int) -> bool:
     """A legal notice opens a paragraph and runs to the end of the mail."""
     if lines[at - 1] and not _RULE.fullmatch(lines[at - 1]):
@@ -63,7 +71,7 @@ def _starts_signature(lines: list[str], at: int) -> bool:
     if not line or len(line) > _SHORT_LINE:
         return False
     below = [text.strip() for text in lines[at + 1 : at + 4] if text]
-    if line in ("--", "__") or line.startswith("_" * 20):
+    if line.startswith("_" * 20):
         return len(lines) - at <= _LONGEST_SIGNATURE
     if _DASHED_NAME.fullmatch(line) and line[1].isupper() and not lines[at - 1]:
         return not below or bool(_RULE.fullmatch(below[0]))

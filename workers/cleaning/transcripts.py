@@ -11,6 +11,8 @@ from workers.cleaning.signatures import drop_signature
 
 # Zero-width marks and control codes could hide a secret from its pattern.
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff]")
+# Mail passed on undecoded has its long lines broken at column 76 with an equals sign.
+_SOFT_BREAK = re.compile(r"^((?=.{0,70} ).{72,75})=\r?\n", re.MULTILINE)
 _BLANK_LINES = re.compile(r"\n{3,}")
 
 
@@ -33,6 +35,7 @@ def clean(ticket: Ticket) -> Transcript:
 
 def _new_text(message: str, said: Said) -> str:
     text = _visible(html_to_text(message) if is_html(message) else message)
+    text = _SOFT_BREAK.sub(r"\1", text)
     lines = drop_signature(drop_quotes([line.rstrip() for line in text.splitlines()], said))
     return mask_secrets(_BLANK_LINES.sub("\n\n", "\n".join(lines)).strip())
 

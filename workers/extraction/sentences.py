@@ -1,15 +1,14 @@
 """Splitting a cleaned message into sentences."""
 
 import re
+from itertools import pairwise
+
+from memory_service.recall.sentences import sentence_spans
 
 _FENCED = re.compile(r"(```.*?```)", re.DOTALL)
 # Mail programs wrap near column 72, so a long line that runs on in lower case is one sentence.
-_WRAPPED = re.compile(r"(?<=[^\n]{55}[\w,]) ?\n(?=[a-zçğıöşü])")
-_CODE_OR_END = re.compile(r"`[^`\n]+`|(?P<end>(?<=[\w)\]\"'`”’%>])[.!?…]+[\"')”’]?\s+| [!?]+\s+)")
-_NOT_AN_END = re.compile(
-    r"(?:^\W*\d{1,2}|\b(?:e\.g|i\.e|eg|ie|vs|cf|mr|mrs|ms|dr|approx|incl|ver|örn|bkz|sn))$",
-    re.IGNORECASE,
-)
+_WRAPPED = re.compile(r"\n(?<=[^\n]{55}[\w,]\n)(?=[a-zçğıöşü])")
+_ITEM_NUMBER = re.compile(r"(?<!\S)(\d{1,2})[.)] ")
 
 
 def sentences(text: str) -> list[str]:
@@ -23,15 +22,23 @@ def sentences(text: str) -> list[str]:
             found.append(part)
         else:
             for line in _WRAPPED.sub(" ", part).splitlines():
-                found.extend(_split_line(line.strip()))
+                for item in _list_items(line.strip()):
+                    found.extend(_split(item))
     return [sentence for sentence in found if sentence]
 
 
-def _split_line(line: str) -> list[str]:
-    found, start = [], 0
-    for match in _CODE_OR_END.finditer(line):
-        before = line[max(start, match.start() - 12) : match.start()]
-        if match["end"] and not (match["end"][0] == "." and _NOT_AN_END.search(before)):
-            found.append(line[start : match.end()].rstrip())
-            start = match.end()
-    return [*found, line[start:]]
+def _list_items(line: str) -> list[str]:
+    """Split "1. Open it 2. Close it", which is what HTML leaves of a list typed line by line."""
+    starts: list[int] = []
+    for number in _ITEM_NUMBER.finditer(line):
+        if int(number[1]) == len(starts) + 1:
+            starts.append(number.start())
+    if len(starts) < 2 or line[: starts[0]].rstrip()[-1:].isalnum():
+        return [line]
+    return [line[start:end].strip() for start, end in pairwise([0, *starts, len(line)])]
+
+
+def _split(line: str) -> list[str]:
+    # A dot that stands alone is a command's argument, as in "docker build . -t app".
+    ends = [end for _, end in sentence_spans(line) if not line.endswith((" .", " .."), 0, end)]
+    return [line[start:end].strip() for start, end in pairwise([0, *ends, len(line)])]

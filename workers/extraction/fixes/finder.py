@@ -1,28 +1,154 @@
-"""Choosing the reply that solved a ticket."""
+"""Finding a ticket's fix with local models."""
 
-import re
+from collections.abc import Sequence
+from itertools import dropwhile
 
 from memory_service.encoder import Encoder
 from memory_service.tickets.transcript import Fix, Transcript
-from workers.extraction.sentences import sentences
+from workers.extraction.fixes.acts import Act, Message, Weights, load_weights, read_message
+from workers.extraction.fixes.choice import odds_solved, rank_replies
+from workers.extraction.fixes.entry import write_problem, write_solution
+from workers.extraction.fixes.evidence import likeness, response_to
+from workers.extraction.fixes.verdicts import (
+    is_favour,
+    is_in_doubt,
+    is_refuted,
+    is_tentative,
+    offers_fix,
+    plainly,
+    verdict,
+    verdict_on,
+)
 
-_WORKED = re.compile(r"thank|works|worked|fixed|solved|did it|ok now|düzeldi|teşekkür", re.I)
-_FAILED = re.compile(r"still|no change|n't work|not work|hâlâ|hala|olmadı", re.I)
+UNCERTAIN = "The ticket doesn't show clearly that this fix worked."
+
+_PUBLISH_ODDS = 0.5
+_HOLD_ODDS = 0.15
+# A long ticket is read at its start, for the problem, and at its end, for the fix.
+_FIRST_TURNS, _LAST_TURNS = 6, 34
+_SKIMMED_SENTENCES, _SOLUTION_SENTENCES = 10, 40
 
 
 class FixFinder:
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, encoder: Encoder, weights: Weights | None = None) -> None:
         self._encoder = encoder
+        self._weights = weights or load_weights("replies")
 
     def find(self, transcript: Transcript) -> Fix | None:
-        turns = transcript.turns
-        replies = [at for at, turn in enumerate(turns) if turn.role == "agent" and at]
-        for at in reversed(replies):
-            answer = " ".join(turn.text for turn in turns[at + 1 : at + 2] if turn.role != "agent")
-            confirmed = bool(_WORKED.search(answer)) and not _FAILED.search(answer)
-            closes = at == len(turns) - 1 and transcript.outcome == "resolved"
-            if confirmed or (closes and "?" not in turns[at].text):
-                problem = f"{transcript.subject}\n{' '.join(sentences(turns[0].text)[:4])}"
-                solution = " ".join(sentences(turns[at].text)[:8])
-                return Fix(problem.strip(), solution, (turns[at].id,), confirmed)
+        messages = read_conversation(transcript, self._encoder)
+        if not messages:
+            return None
+        return self._agents_fix(transcript, messages) or _customers_fix(transcript, messages)
+
+    def _agents_fix(self, transcript: Transcript, messages: list[Message]) -> Fix | None:
+        at = self._choose(messages)
+        if at is None:
+            return None
+        said = verdict_on(messages, at)
+        confirmed = said is Act.WORKED
+        if not confirmed and (transcript.outcome != "resolved" or _ends_unsure(messages, at)):
+            return None
+        odds = odds_solved(messages, at, self._weights)
+        if odds < _HOLD_ODDS and not confirmed:
+            return None
+        parts = _parts_of_fix(messages, at)
+        replies = [read_message(part.turn, self._encoder, _SOLUTION_SENTENCES) for part in parts]
+        main = messages[at].turn.id
+        return Fix(
+            problem=_problem(transcript.subject, messages[:at], messages[at]),
+            solution=write_solution(replies, _names(messages)),
+            message_ids=(main, *(part.turn.id for part in parts if part.turn.id != main)),
+            confirmed=confirmed,
+            hold_reasons=(UNCERTAIN,) if odds < _PUBLISH_ODDS or is_in_doubt(messages, at) else (),
+        )
+
+    def _choose(self, messages: list[Message]) -> int | None:
+        """The likeliest reply that offers a fix and comes after any that was refuted."""
+        if not any(message.by_agent for message in messages):
+            return None
+        refuted = 0
+        for at in rank_replies(messages, self._weights):
+            if is_favour(messages[at].sentences):
+                return None
+            if is_refuted(messages, at):
+                refuted = max(refuted, at)
+            elif at > refuted and offers_fix(messages[at]):
+                return at
         return None
+
+
+def read_conversation(transcript: Transcript, encoder: Encoder) -> list[Message]:
+    """The conversation from the customer's first message on."""
+    turns = list(dropwhile(lambda turn: turn.role == "agent", transcript.turns))
+    turns = turns[:_FIRST_TURNS] + turns[_FIRST_TURNS:][-_LAST_TURNS:]
+    return [read_message(turn, encoder, _SKIMMED_SENTENCES) for turn in turns]
+
+
+def _ends_unsure(messages: Sequence[Message], at: int) -> bool:
+    """The reply was never taken up, and it or the agent's last word is a question or a guess."""
+    if any(message.does(Act.THANKS) for message in response_to(messages, at)):
+        return is_tentative(messages[at]) and not messages[at].does(Act.EXPLAINS, Act.STEP)
+    last = next(message for message in reversed(messages) if message.by_agent)
+    reopens = last.does(Act.ASKS, Act.GUESS, Act.PENDING) and is_tentative(last)
+    return is_tentative(messages[at]) or (reopens and last.turn.author == messages[at].turn.author)
+
+
+def _parts_of_fix(messages: Sequence[Message], at: int) -> list[Message]:
+    """The chosen reply, with the steps that its author gave before and after it."""
+
+    def neighbours(positions: range) -> list[Message]:
+        found = []
+        for message in (messages[position] for position in positions):
+            if not message.by_agent:
+                if verdict([message]) or message.odds[Act.FAILED] > 0.25:
+                    break
+            elif message.turn.author != messages[at].turn.author:
+                break
+            elif message.does(Act.STEP) and not message.does(Act.ASKS, Act.GUESS):
+                found.append(message)
+        return found
+
+    before, after = neighbours(range(at - 1, 0, -1)), neighbours(range(at + 1, len(messages)))
+    return [*reversed(before), messages[at], *after]
+
+
+def _problem(subject: str, before: Sequence[Message], reply: Message) -> str:
+    """What the customer reported before the reply, since any earlier problem was solved."""
+    reports: list[Message] = []
+    answered = False
+    for message in before:
+        if message.by_agent:
+            answered = answered or message.does(Act.STEP, Act.FAVOUR)
+        elif not answered:
+            reports.append(message)
+        elif _raises_another(message, reply, reports):
+            subject, reports, answered = "", [message], False
+        else:
+            details = tuple(s for s in message.sentences if plainly(s, Act.DETAIL))
+            reports.append(Message(message.turn, details))
+    return write_problem(subject, reports)
+
+
+def _raises_another(message: Message, reply: Message, reports: Sequence[Message]) -> bool:
+    is_solved = verdict([message]) is Act.WORKED and message.does(Act.ASKS, Act.DETAIL)
+    return is_solved and likeness([reply], [message]) > likeness([reply], reports)
+
+
+def _customers_fix(transcript: Transcript, messages: Sequence[Message]) -> Fix | None:
+    """A fix that customers found for themselves. The review holds it."""
+    for at, message in reversed(list(enumerate(messages))):
+        told = list(dropwhile(lambda sentence: not plainly(sentence, Act.ALONE), message.sentences))
+        if told:
+            untold = Message(message.turn, message.sentences[: -len(told)])
+            problem = _problem(transcript.subject, [*messages[:at], untold], message)
+            solution = " ".join(s.text for s in told if s.act not in (Act.CHATTER, Act.THANKS))
+            return Fix(problem, solution, (message.turn.id,), confirmed=False)
+    return None
+
+
+def _names(messages: Sequence[Message]) -> set[str]:
+    """Words by which an agent may address the customer."""
+    own = [message for message in messages if not message.by_agent]
+    texts = [message.turn.author or "" for message in own]
+    texts += [s.text for message in own for s in message.sentences if s.act is Act.CHATTER]
+    return {word.strip(",.!") for text in texts for word in text.split() if not word.islower()}
