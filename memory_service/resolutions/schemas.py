@@ -2,10 +2,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
 
+from anonymization.gate import MOST_CHARACTERS
 from memory_service.fields import Id, Text
 from memory_service.tickets.schemas import Person
-
-MAX_ANONYMIZE_CHARACTERS = 200_000
 
 
 class ResolutionQuery(BaseModel):
@@ -39,7 +38,7 @@ class FeedbackReceipt(BaseModel):
 
 
 class AnonymizeRequest(BaseModel):
-    text: Annotated[Text, StringConstraints(max_length=MAX_ANONYMIZE_CHARACTERS)] = Field(
+    text: Annotated[Text, StringConstraints(max_length=MOST_CHARACTERS)] = Field(
         examples=["Mara here: psql postgres://mara@db.example.net:5432/orders times out"]
     )
     customer: Person | None = None
