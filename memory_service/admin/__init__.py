@@ -1,0 +1,1 @@
+"""What admins read and do, as JSON routes and as the queries behind the console."""

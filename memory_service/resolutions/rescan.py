@@ -1,17 +1,18 @@
 """Runs today's privacy rules over stored entries, and holds what now fails."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import Row, or_, select, update
+from sqlalchemy import Row, delete, or_, select, update
 
 from memory_service.audit.trail import record
-from memory_service.errors import Unavailable
+from memory_service.errors import NotFound
 from memory_service.ledger.database import Ledger, upsert
 from memory_service.ledger.tables import contributions, resolutions, terms
 from memory_service.resolutions.derive import derive_resolution
-from memory_service.resolutions.review import admin_columns, identity_behind, reword
+from memory_service.resolutions.review import admin_columns, identity_behind, reword, scrubbed
 from memory_service.resolutions.wording import Scrubber, Wording
 
 MORE_REMOVED = "Today's privacy rules removed more than the rules it was stored under."
@@ -30,21 +31,42 @@ def rescan(ledger: Ledger, scrubber: Scrubber, actor: str) -> Counter[str]:
 def teach(ledger: Ledger, scrubber: Scrubber, term: str, *, keep: bool, actor: str) -> Counter[str]:
     """Teach the anonymizer that a word is safe, or must always go, and recheck its entries."""
     with ledger.write() as db:
-        taught = upsert(db, terms).values(term=term.lower(), keep=keep)
+        taught = upsert(db, terms).values(term=_folded(term), keep=keep)
         db.execute(taught.on_conflict_do_update(index_elements=["term"], set_={"keep": keep}))
         # The word itself may be a name, so the trail doesn't repeat it.
         record(db, actor, "term.keep" if keep else "term.remove", "terms")
+    return _recheck(ledger, scrubber, _mentioning(ledger, term, in_doubt=keep))
+
+
+def forget(ledger: Ledger, scrubber: Scrubber, term: str, actor: str) -> Counter[str]:
+    """Undo a lesson. Entries that a safe word had let through are judged again."""
+    with ledger.write() as db:
+        if not db.execute(delete(terms).filter_by(term=_folded(term))).rowcount:
+            raise NotFound("That word was never taught.")
+        record(db, actor, "term.forget", "terms")
     return _recheck(ledger, scrubber, _mentioning(ledger, term))
 
 
-def _mentioning(ledger: Ledger, term: str) -> list[int]:
-    # SQLite folds only ASCII letters, so the others match any character and the scrubber decides.
-    pattern = "%" + "".join(c if c.isascii() and c.isalnum() else "_" for c in term) + "%"
+def _folded(term: str) -> str:
+    # Python lowers İ to two characters, which no longer match it in a case-blind search.
+    return term.replace("İ", "i").lower()
+
+
+def _mentioning(ledger: Ledger, term: str, *, in_doubt: bool = False) -> list[int]:
+    """Entries with the word in any wording or, for `in_doubt`, in one that has doubts."""
+    parts = _folded(term).split()
+    word = re.compile(r"(?<![^\W_])" + r"\s+".join(map(re.escape, parts)), re.IGNORECASE)
+    # SQLite folds only ASCII letters, so its pattern is loose wherever another could stand.
+    loose = "%" + "%".join(re.sub("[^a-hj-z0-9]", "_", part) for part in parts) + "%"
     pks: set[int] = set()
     with ledger.read() as db:
         for table, pk in ((resolutions, "pk"), (contributions, "resolution_pk")):
-            mentions = or_(table.c.problem.ilike(pattern), table.c.solution.ilike(pattern))
-            pks.update(filter(None, db.scalars(select(table.c[pk]).where(mentions))))
+            mentions = or_(table.c.problem.ilike(loose), table.c.solution.ilike(loose))
+            wordings = select(*table.c[pk, "doubtful", "problem", "solution"]).where(mentions)
+            for entry_pk, doubtful, problem, solution in db.execute(wordings):
+                is_relevant = entry_pk and (doubtful or not in_doubt)
+                if is_relevant and word.search(f"{problem}\n{solution}"):
+                    pks.add(entry_pk)
     return sorted(pks)
 
 
@@ -67,10 +89,7 @@ def _recheck_entry(ledger: Ledger, scrubber: Scrubber, pk: int) -> str | None:
         return None
 
     def scrub_again(row: Row[Any]) -> Wording:
-        wording = scrubber.wording(row.problem, row.solution, identity)
-        if wording.problem.failed or wording.solution.failed:
-            raise Unavailable(f"The anonymizer failed on {before.id}, which was left as it was.")
-        return wording
+        return scrubbed(scrubber, row.problem, row.solution, identity)
 
     own = None if before.wording_hash else scrub_again(before)
     rescrubbed = [(source, scrub_again(source)) for source in sources]

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from anonymization import Identity
 from memory_service.audit.trail import record
-from memory_service.errors import Conflict, Invalid, NotFound
+from memory_service.errors import Conflict, Invalid, NotFound, Unavailable
 from memory_service.fields import now
 from memory_service.index.base import GLOBAL_RESOLUTIONS
 from memory_service.index.changes import note_changes
@@ -28,6 +28,8 @@ Verdict = Literal["approve", "reject", "retire", "restore"]
 # A restored entry is judged afresh, so one that was held returns to the queue.
 _DECISIONS = {"approve": "published", "reject": "rejected", "retire": "retired", "restore": None}
 _SOURCES_FOR_IDENTITY = 50
+
+MERGED = "Its wording now comes from an entry that was merged into it."
 
 
 def find_resolution(db: Connection, resolution_id: str, version: int | None = None) -> Row[Any]:
@@ -67,7 +69,7 @@ def write_resolution(
     ledger: Ledger, scrubber: Scrubber, problem: str, solution: str, tags: Sequence[str], actor: str
 ) -> str:
     """Add an entry by hand and return its id. It is held if the scrubber has doubts."""
-    wording = scrubber.wording(problem, solution, Identity())
+    wording = scrubbed(scrubber, problem, solution, Identity())
     with ledger.write() as db:
         pk = add_resolution(db, by_hand=True, tags=sorted(set(tags)), **admin_columns(wording))
         derive_resolution(db, pk)
@@ -89,7 +91,7 @@ def edit_resolution(
     """Replace the wording. The entry is then published, unless it was removed or is in doubt."""
     with ledger.read() as db:
         identity = identity_behind(db, find_resolution(db, resolution_id, version).pk)
-    wording = scrubber.wording(problem, solution, identity)
+    wording = scrubbed(scrubber, problem, solution, identity)
     with ledger.write() as db:
         entry = find_resolution(db, resolution_id, version)
         kept = {
@@ -114,7 +116,7 @@ def merge_resolutions(
         voters = select(feedback.c.customer_pk).filter_by(**moved)
         new_votes = update(feedback).where(feedback.c.customer_pk.not_in(voters))
         db.execute(new_votes.filter_by(resolution_pk=entry.pk), moved)
-        db.execute(update(contributions).filter_by(resolution_pk=entry.pk), moved)
+        _move_contributions(db, entry, into)
         db.execute(delete(resolutions).filter_by(pk=entry.pk))
         note_changes(db, GLOBAL_RESOLUTIONS, [entry.pk])
         db.execute(
@@ -122,6 +124,16 @@ def merge_resolutions(
         )
         derive_resolution(db, into.pk)
         record(db, actor, "resolution.merge", entry.id, into=into.id)
+
+
+def _move_contributions(db: Connection, entry: Row[Any], into: Row[Any]) -> None:
+    # Their words may be the very ones that an admin rejected or edited away. The reason stops
+    # them from being published unread, should the entry later lose its own tickets.
+    sources = select(*contributions.c["pk", "hold_reasons"]).filter_by(resolution_pk=entry.pk)
+    for source in db.execute(sources).all():
+        reasons = list(dict.fromkeys([*source.hold_reasons, MERGED]))
+        moved = {"resolution_pk": into.pk, "hold_reasons": reasons}
+        db.execute(update(contributions).filter_by(pk=source.pk), moved)
 
 
 def identity_behind(db: Connection, resolution_pk: int) -> Identity:
@@ -134,6 +146,14 @@ def identity_behind(db: Connection, resolution_pk: int) -> Identity:
         .limit(_SOURCES_FOR_IDENTITY)
     )
     return identity_in(*map(Ticket.model_validate_json, db.scalars(bodies)))
+
+
+def scrubbed(scrubber: Scrubber, problem: str, solution: str, identity: Identity) -> Wording:
+    """A failed scrub masks everything, and must not take the place of good words."""
+    wording = scrubber.wording(problem, solution, identity)
+    if wording.problem.failed or wording.solution.failed:
+        raise Unavailable("The anonymizer failed, so the entry was left as it was. Try again.")
+    return wording
 
 
 def admin_columns(wording: Wording) -> dict[str, Any]:
