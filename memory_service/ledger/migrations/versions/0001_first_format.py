@@ -121,6 +121,12 @@ def upgrade() -> None:
         sa.UniqueConstraint("id", name=op.f("uq_resolutions_id")),
         sqlite_autoincrement=True,
     )
+    op.create_index(
+        "ix_resolutions_listing",
+        "resolutions",
+        ["status", "confirmations", "helped", "failed", "served", "last_seen_at", "pk"],
+        unique=False,
+    )
     op.create_index(op.f("ix_resolutions_status_pk"), "resolutions", ["status", "pk"], unique=False)
     op.create_table(
         "state",
