@@ -1,29 +1,33 @@
 """A text being scrubbed. Each layer reads it with the earlier layers' placeholders in place."""
 
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterable
-from functools import cache
+from typing import NamedTuple
+
+import regex
 
 from anonymization.findings import PLACEHOLDER, Finding, Stretches, merge
 
+_INVISIBLE = regex.compile(r"[\p{Cf}\p{Mn}\r]+")
+_LOOKALIKES = {"‐": "-", "‑": "-", "‒": "-", "’": "'"}
 
-@cache
-def _plain(character: str) -> str:
-    """The character as a pattern expects it: invisible marks go, odd spaces and widths are evened."""
-    category = unicodedata.category(character)
-    if category in ("Cf", "Mn") or character == "\r":
-        return ""
-    if category == "Cs":
-        return "?"
-    if character in "‐‑‒’":
-        return "'" if character == "’" else "-"
-    even = unicodedata.normalize("NFKC", character)
-    return even if len(even) == 1 else character
+
+class _Piece(NamedTuple):
+    """A stretch of the draft, starting at `at`, and the stretch of the input it stands for."""
+
+    at: int
+    start: int
+    end: int
+    is_masked: bool
 
 
 class Draft:
+    """`text` has no invisible marks, odd spaces or wide letters. `findings` refer to the input."""
+
     def __init__(self, original: str) -> None:
-        self._original = original
+        self._original = original.translate({ord(odd): _plain(odd) for odd in set(original)})
+        self._invisible = [Finding("", *run.span()) for run in _INVISIBLE.finditer(original)]
         self.findings: list[Finding] = []
         self._render()
 
@@ -31,41 +35,49 @@ class Draft:
         """Mask stretches of `self.text`, and say whether any of them was new."""
         done = Stretches(match.span() for match in PLACEHOLDER.finditer(self.text))
         new = [
-            Finding(
-                finding.type, self._origins[finding.start][0], self._origins[finding.end - 1][1]
-            )
-            for finding in found
-            if not done.covers(finding.start, finding.end)
+            Finding(each.type, self._origin(each.start)[0], self._origin(each.end - 1)[1])
+            for each in found
+            if not done.covers(each.start, each.end)
         ]
         if new:
             self.findings = self._join_names(merge([*self.findings, *new]))
             self._render()
         return bool(new)
 
+    def _origin(self, at: int) -> tuple[int, int]:
+        piece = self._pieces[bisect_right(self._pieces, at, key=lambda piece: piece.at) - 1]
+        start = piece.start + at - piece.at
+        return (piece.start, piece.end) if piece.is_masked else (start, start + 1)
+
     def _join_names(self, findings: list[Finding]) -> list[Finding]:
         """A full name gets one placeholder."""
         joined = findings[:1]
         for finding in findings[1:]:
             last = joined[-1]
-            if last.type == finding.type == "PERSON" and self._original[
-                last.end : finding.start
-            ] in (" ", "-"):
+            gap = self._original[last.end : finding.start]
+            if last.type == finding.type == "PERSON" and gap in ("", " ", "-"):
                 joined[-1] = Finding("PERSON", last.start, finding.end)
             else:
                 joined.append(finding)
         return joined
 
     def _render(self) -> None:
-        characters: list[str] = []
-        self._origins: list[tuple[int, int]] = []
-        position = 0
-        for finding in [*self.findings, None]:
-            for at in range(position, finding.start if finding else len(self._original)):
-                if character := _plain(self._original[at]):
-                    characters.append(character)
-                    self._origins.append((at, at + 1))
-            if finding:
-                characters.append(f"<{finding.type}>")
-                self._origins += [(finding.start, finding.end)] * len(characters[-1])
-                position = finding.end
-        self.text = "".join(characters)
+        texts: list[str] = []
+        self._pieces: list[_Piece] = []
+        at = position = 0
+        end = Finding("", len(self._original), len(self._original))
+        for cut in [*merge([*self.findings, *self._invisible]), end]:
+            kept, placeholder = self._original[position : cut.start], cut.type and f"<{cut.type}>"
+            self._pieces.append(_Piece(at, position, cut.start, is_masked=False))
+            self._pieces.append(_Piece(at + len(kept), cut.start, cut.end, is_masked=True))
+            texts += [kept, placeholder]
+            at, position = at + len(kept) + len(placeholder), cut.end
+        self.text = "".join(texts)
+
+
+def _plain(character: str) -> str:
+    """The character as the patterns and tokenizers expect it, always one for one."""
+    if unicodedata.category(character) == "Cs":
+        return "?"
+    even = _LOOKALIKES.get(character) or unicodedata.normalize("NFKC", character)
+    return even if len(even) == 1 else character

@@ -17,6 +17,7 @@ from anonymization.patterns.hosts import Hosts
 from anonymization.patterns.identifiers import ACCOUNT_IDS, IDENTIFIERS
 from anonymization.patterns.network import ADDRESSES_ON_A_NETWORK
 from anonymization.patterns.organizations import ORGANIZATIONS
+from anonymization.patterns.passwords import LOOKS_LIKE_A_PASSWORD
 from anonymization.patterns.secrets import SECRETS
 from anonymization.patterns.shape import Finder
 from anonymization.patterns.users import USERS
@@ -24,7 +25,7 @@ from anonymization.presidio import Presidio
 from anonymization.rules import Rules
 from anonymization.terms import find_terms
 from anonymization.words.likeness import Likeness, Resemblance
-from anonymization.words.names import NameFinder
+from anonymization.words.names import REST_OF_A_NAME, NameFinder
 from anonymization.words.suspects import Suspects
 from anonymization.words.tagger import Tagger, Tags
 
@@ -88,7 +89,7 @@ class Scrubbing:
         )
 
     def _guesses(self) -> list[tuple[Finder, ...]]:
-        return [(self._find_names,), (self._find_suspects,)]
+        return [(self._find_names,), (self._find_suspects, *REST_OF_A_NAME)]
 
     def _find_names(self, text: str) -> Iterator[Finding]:
         return self._names.find(text, self.sheltered(text))
@@ -102,7 +103,11 @@ class Scrubbing:
         return _outside(kept, (found for finder in finders for found in finder(text)))
 
     def _find_identifiers(self, text: str) -> Iterator[Finding]:
-        findings = (found for finder in (*IDENTIFIERS, *ORGANIZATIONS) for found in finder(text))
+        findings = (
+            found
+            for finder in (*IDENTIFIERS, *ORGANIZATIONS, LOOKS_LIKE_A_PASSWORD)
+            for found in finder(text)
+        )
         return _outside(self.sheltered(text), findings)
 
     def _find_removed_terms(self, text: str) -> Iterator[Finding]:

@@ -58,7 +58,7 @@ _ANCHORS = regex.compile(
     )
 )
 _AFTER_LEAD = regex.compile(rf"\b(?i:{_LEADS_TO_ADDRESS})\s{{1,8}}(?=[\p{{Lu}}\d]|\p{{L}}+ \d)")
-_NEXT_WORD = regex.compile(r"(?P<gap>[ ,.]{0,3}\n?[ ,>?*/#:-]{0,6})(?P<word>\w[\w∆'’-]{0,40}+)")
+_NEXT_WORD = regex.compile(r"(?P<gap>[ ,.)]{0,3}\n?[ ,>?*/#:(-]{0,6})(?P<word>\w[\w∆'’-]{0,40}+)")
 _LAST_WORD = regex.compile(
     r"(?r)(?<![\w<])(?P<word>\w[\w∆'’-]{0,40})(?P<gap>[ ,.]{0,3}\n?[ ,>?*/]{0,6})"
 )
@@ -100,6 +100,8 @@ def find_addresses(text: str) -> Iterator[Finding]:
 
 
 def _belongs(word: str, uncased: bool) -> bool:
+    if len(word) == 2 and word.isupper():
+        return True
     return not _is_prose(word) and (uncased or not word[0].islower() or _is_particle(word))
 
 

@@ -12,8 +12,8 @@ _DATE = (
 BIRTH_DATES = (
     Shape(
         "BIRTH_DATE",
-        r"(?i)(?<![a-z])(?:born|birth(?:day|[ _]?date)?|d\.?o\.?b|b-?day|do[ğg]um)(?![a-z])"
-        rf"[^\d\n]{{0,30}}?\b{_DATE}",
+        r"(?i)(?<![a-z<])(?:born|birth(?:day|[ _]?date)?|d\.?o\.?b|b-?day|do[ğg]um)(?![a-z])"
+        rf"[^\d\n<]{{0,30}}?\b{_DATE}",
     ),
     Shape(
         "BIRTH_DATE",

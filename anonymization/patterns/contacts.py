@@ -11,7 +11,7 @@ from anonymization.patterns.shape import Finder, Shape, any_of, digits, is_one_o
 
 _AT = r"(?: ?[\[({<](?:at|et|@)[\])}>] ?| ?_at_ ?| @ ?|@ )"
 _DOT = r"(?: ?[\[({<](?:dot|nokta|\.)[\])}>] ?| (?:dot|nokta) )"
-_ENDING = any_of("com net org edu gov io co uk de fr tr ca au nl info dev app ai me local")
+_ENDING = any_of("com net org edu gov [a-z]{2} info dev app local")
 _PROVIDER = any_of("gmail hotmail outlook yahoo icloud yandex proton(?:mail)? aol")
 _MAILBOX = rf"(?<![\w.+-])[\w.+-]{{1,64}}+(?:(?:{_DOT}| underscore )[\w-]{{1,30}}){{0,3}}"
 _is_not_a_mailbox = is_one_of(r"git@(?:github|gitlab|bitbucket)\.\w+ .*@\dx\.\w+ .*\.service")

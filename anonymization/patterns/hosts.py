@@ -45,6 +45,7 @@ _is_stand_in = is_one_of(
     r"(?:example|(?:your|my|some)?-?(?:domain|company|site|server|host(?:name)?|provider|isp|app)|x+)"
 )
 _DOMAIN_LISTS = ("public_domains", "tenant_domains", "profile_domains")
+_IN_CODE = ("log", "logger", "logging", "console")
 _LOCAL_SCHEMES = ("file", "chrome", "s3", "gs", "about", "resource")
 _DOCUMENTATION = ("doc.", "docs.", "developer.", "developers.", "support.", "help.")
 _PROJECT_SUFFIX = regex.compile(r"-?(?:js|project|lang|hq|db|docs|ci|py)$")
@@ -69,7 +70,7 @@ class Hosts:
             return True
         if host.startswith("docs.") or domain.endswith((".org", ".dev")):
             return label in known.software or label in known.namesakes
-        return label in known.products and not known.is_ordinary(label)
+        return label in known.products and (domain.endswith(".com") or not known.is_ordinary(label))
 
     def find_private(self, text: str) -> Iterator[Finding]:
         for match, host in _hosts(text):
@@ -123,7 +124,8 @@ def _is_own(label: str) -> bool:
     words = regex.findall(r"\p{L}{3,}", label)
     numbered = regex.search(r"-\w*\d|\d\d", label)
     return bool(numbered) or not all(
-        word in lexicon().software or lexicon().is_common(word) for word in words
+        word in lexicon().software or lexicon().is_common(word) or word in _IN_CODE
+        for word in words
     )
 
 

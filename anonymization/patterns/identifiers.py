@@ -36,7 +36,7 @@ _UNIT = any_of(
 
 _is_public_code = is_one_of(
     r"""0x[\da-f]+l? (?:cve|cwe|ghsa|kb|ms|rfc|iso|iec|ieee|ora|pls|tns|sql(?:state)?|aadsts|ts|cs)[\d_-].*
-    (?:msb|lnk|nu|ca|sc|err|error|errno|e|http|utf|cp|windows|win|sha|aes|rsa|pep|jsr)[_-]?\d[\d-]*
+    (?:bug|msb|lnk|nu|ca|sc|err|error|errno|e|http|utf|cp|windows|win|sha|aes|rsa|pep|jsr)[_-]?\d[\d-]*
     v\d[\w-]* \d+x\d+ \d+(?:[kmgt]i?b|[kmg]?hz|[kmg]?bps|ms|px|[smhdkp]|mah|rpm|st|nd|rd|th)
     (?:19|20)\d\d-?[01]\d-?[0-3]\d(?:[t_-]?\d{2,6}z?)? i[3579]-\d{4,5}\w{0,2} .*kb\d{6,7}.*
     [a-z]{2,3}-[a-z]+-\d[a-z]? 800[\da-f]{5} c0000[\da-f]{3}"""

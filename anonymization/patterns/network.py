@@ -10,6 +10,14 @@ _is_everyones = is_one_of(
     .*\.0\.0 0\..* f[cde][08]0::1?"""
 )
 
+# Four-part versions follow a telling word, or a product's name while all their parts are small.
+_NOT_A_VERSION = (
+    r"(?<!(?i:version|ver\.?|build|firmware|driver|release|sürümü?)(?: is)?[ :=\"]{1,2})"
+    r"(?<!(?i:(?:up|down)grad\w{1,3} (?:\S{1,30} ){0,3}(?:to|from)) )"
+    r"(?!(?<=(?:\w \p{Lu}\p{Ll}\w{1,20}|(?i:(?:updat\w{1,3}|back) to|installed)) )"
+    r"(?!10\.)1?\d{1,2}\.[12]?\d\.[12]?\d\.\d\b)"
+)
+
 
 def _is_someones(value: str) -> bool:
     try:
@@ -29,7 +37,7 @@ ADDRESSES_ON_A_NETWORK = (
     ),
     Shape(
         "IP",
-        r"(?=\d)(?<![\w.]|(?i:version|ver\.?|build|firmware|driver|release|sürümü?)(?: is)?[ :=\"]{1,2})"
+        rf"(?=\d)(?<![\w.]){_NOT_A_VERSION}"
         r"\d{1,3}(?:\.\d{1,3}){3}(?!\w|\.\d)",
         _is_someones,
     ),

@@ -77,6 +77,14 @@ def _is_phrase(value: str) -> bool:
     return sum(map(_is_description, value.split())) < len(value.split()) / 3
 
 
+# Unlabelled, so too uncertain for the customer's own memory.
+LOOKS_LIKE_A_PASSWORD = Shape(
+    "SECRET",
+    r"(?<![^\s\"'(])(?=\w{0,30}[!#$%^&*@])(?=[^\s\d]{0,30}\d)\p{L}[\p{L}\d!#$%^&*@]{7,40}+"
+    r"(?=[\"').,]{0,2}(?:\s|$))",
+    lambda value: _is_unlike_a_word(value) and not regex.fullmatch(r"[\w-]+[#@]v?\d+", value),
+)
+
 PASSWORDS = (
     Shape("SECRET", r"://[^\s:/@]{0,64}:(?!\d{1,5}/)(?P<value>[^\s]{1,128})@[\w\[<]", _is_literal),
     Shape(

@@ -42,7 +42,7 @@ PHONES = (
     Shape("PHONE", rf"{_START}(?:1[ .-])?\(?[2-9]\d\d\)?[.-]\d{{3}}[.-]\d{{4}}{_END}"),
     Shape(
         "PHONE",
-        rf"(?i)\b{_CUE}\b[^\d\n.]{{0,20}}\.?\s{{0,3}}"
+        rf"(?i)\b{_CUE}\b[^\d\n.]{{0,20}}?\.?\s{{0,3}}"
         rf"(?<!(?:error|code|bug|build|port|order|id)\W{{1,2}}){_START}(?P<value>{_GROUPS}{_END})",
         _is_dialable,
     ),

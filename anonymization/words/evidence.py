@@ -1,6 +1,7 @@
 """What is known about each word of a text, as numbers for the fitted model."""
 
 from collections.abc import Callable
+from functools import cache
 
 from anonymization.words import cues
 from anonymization.words.lexicon import lexicon
@@ -29,12 +30,13 @@ class Evidence:
     def __init__(self, text: str, likeness: Callable[[str], Likeness]) -> None:
         self.words = read_words(text)
         self._likeness = likeness
+        self.may_be_a_name = cache(self._may_be_a_name)
         known = lexicon()
         self._turkish_lead = [
             known.zipf(word.text, "tr") - known.zipf(word.text, "en") for word in self.words
         ]
 
-    def may_be_a_name(self, at: int) -> bool:
+    def _may_be_a_name(self, at: int) -> bool:
         """False for nearly every word, which spares them the models."""
         word, known = self.words[at], lexicon()
         if not word.is_plain or len(word.text) < 2 or "." in word.text or word.ending == "n't":
@@ -42,15 +44,24 @@ class Evidence:
         if word.folded in known.products and word.folded not in known.names:
             return False
         bias = self._bias(at)
+        if (
+            word.text.isupper()
+            and self._word(at + 1).gap == "-"
+            and self._word(at + 1).text.isdecimal()
+        ):
+            return False
         if bias is None or word.folded in known.namesakes:
-            return True
+            return not known.is_mistyped_product(word.folded)
         listed = word.folded in known.names
         before = self._word(at - 1)
         announced = before.folded in _ANNOUNCES_A_NAME or before.text == "<PERSON>"
         if word.text.islower():
             rare = max(known.zipf(word.text, "en"), known.zipf(word.text, "tr")) < 5.3
-            home = word.folded in known.home_names
-            return bias > 1 or (listed and (bias > 0 or announced or (rare and home)))
+            home = word.folded in self._local_names(at)
+            return bias > 1 or (
+                listed
+                and (bias > 0 or announced or (rare and home) or self._follows_a_first_name(at))
+            )
         if starts_sentence(word) and not listed and not announced:
             return bias > 1
         return True
@@ -116,7 +127,11 @@ class Evidence:
             folded in known.software,
             folded in known.namesakes or folded in known.products,
             folded in known.home_names,
+            folded in self._local_names(at),
+            folded in known.first_names,
             folded in known.names,
+            folded in known.foreign,
+            self._is_in_a_full_name(at - 1) or self._is_in_a_full_name(at),
             strange and folded[1:] in known.home_names,
             strange and known.is_inflected_turkish(folded),
             strange and known.is_compound(folded),
@@ -147,6 +162,31 @@ class Evidence:
         comma = gap.strip() == ","
         return [*(trait * joined for trait in traits), comma, comma * likeness.name, ":" in gap]
 
+    def _follows_a_first_name(self, at: int) -> bool:
+        before, known = self._word(at - 1).folded, lexicon()
+        return before in known.first_names and not known.is_common(before)
+
+    def _is_in_a_full_name(self, at: int) -> bool:
+        """Whether a first name and another name stand at `at` and after it, in one letter case."""
+        first, last = self._word(at), self._word(at + 1)
+        return (
+            last.gap == " "
+            and first.folded in lexicon().first_names
+            and last.folded in lexicon().home_names
+            and first.text.islower() == last.text.islower()
+            and self.may_be_a_name(at)
+        )
+
+    def _local_names(self, at: int) -> frozenset[str]:
+        return lexicon().turkish_names if self._is_turkish(at) else lexicon().english_names
+
+    def _is_foreign(self, at: int) -> bool:
+        """Whether many of the words around belong to a third language."""
+        known = lexicon()
+        near = [word.folded for word in self.words[max(at - 6, 0) : at + 7]]
+        foreign = sum(word in known.foreign and not known.is_ordinary(word) for word in near)
+        return foreign > max(len(near) / 5, 1)
+
     def _word(self, at: int) -> Word:
         return self.words[at] if 0 <= at < len(self.words) else _NOTHING
 
@@ -157,6 +197,8 @@ class Evidence:
     def _bias(self, at: int) -> int | None:
         """The word's capital bias in the language around it, or None if it's no word there."""
         folded, known = self.words[at].folded, lexicon()
+        if folded in known.foreign and self._is_foreign(at):
+            return -4
         if not self._is_turkish(at):
             return known.english.get(folded)
         if folded in known.turkish or folded in known.names:

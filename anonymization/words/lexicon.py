@@ -10,11 +10,16 @@ import wordfreq
 
 from anonymization.spelling import TURKISH_ENDING
 from anonymization.words.network import DATA
-from anonymization.words.people import home_names, world_names
+from anonymization.words.people import listed_names, world_names
 
 _ENDINGS = regex.compile(
     rf"(?:{TURKISH_ENDING}|[iu]?yor|m[ae]k?|y?[ae]bil|y?[ae]c[ae][kg]|[dt][iu][gk]|[iu]l|[aeiu]r"
-    r"|l[iu][kg]|y?[iu]p|y?ken|[kz]){1,6}"
+    r"|l[iu][kg]|y?[iu]p|y?ken|y?[iu]nc[ae]|y?[ae]r[ae]k|y?[ae]m[aeiu]|[kzt]){1,6}"
+)
+# A Turkish stem's last consonant softens before a vowel: önbellek, önbelleği.
+_HARDENED = {"g": "k", "b": "p", "d": "t"}
+_AFFIXED = regex.compile(
+    r"(?:un|re|de|pre|non|sub|mis|lib|js|py)?(\w{4,}?)(?:e?s|ed|ing|ers?|able|i[sz]ed?|ness|ly|js|db|ctl)?"
 )
 _LONGEST_WORD = 30
 
@@ -42,8 +47,12 @@ class Lexicon:
         self.products = read_terms("products")
         self.namesakes = read_terms("namesakes")
         self.software = frozenset(_read_lines("software")) | self.products
-        self.home_names = frozenset(home_names())
-        self.names = frozenset(world_names())
+        self.foreign = frozenset(_read_lines("foreign"))
+        self.english_names = listed_names(["en_US", "en_GB"])
+        self.turkish_names = listed_names(["tr_TR"])
+        self.home_names = self.english_names | self.turkish_names
+        self.first_names = listed_names(["en_US", "en_GB", "tr_TR"], ["first"])
+        self.names = world_names()
         self._frequencies = {code: wordfreq.get_frequency_dict(code) for code in ("en", "tr")}
         self.is_typo = lru_cache(maxsize=20_000)(self._is_typo)
 
@@ -70,15 +79,25 @@ class Lexicon:
             self.is_known(word)
             or word in self.turkish
             or self.is_inflected_turkish(word)
+            or self.is_derived(word)
             or self.is_compound(word)
             or self.is_typo(word)
         )
 
     def is_inflected_turkish(self, word: str) -> bool:
         return any(
-            word[:cut] in self.turkish and _ENDINGS.fullmatch(word, cut)
+            {word[:cut], word[: cut - 1] + _HARDENED.get(word[cut - 1], "?")} & self.turkish.keys()
+            and _ENDINGS.fullmatch(word, cut)
             for cut in range(4, min(len(word), _LONGEST_WORD))
         )
+
+    def is_derived(self, word: str) -> bool:
+        """Whether a known word has gained an affix, as in `unticked` or `libfoo`."""
+        match = _AFFIXED.fullmatch(word[:_LONGEST_WORD])
+        return match is not None and match[1] not in self.names and self.is_known(match[1])
+
+    def is_mistyped_product(self, word: str) -> bool:
+        return len(word) > 6 and word not in self.names and bool(_near(word) & self.products)
 
     def is_compound(self, word: str) -> bool:
         """Whether two known words were run together, as in `listview`."""
@@ -88,18 +107,22 @@ class Lexicon:
         )
 
     def _is_typo(self, word: str) -> bool:
-        if not 4 < len(word) < _LONGEST_WORD:
-            return False
-        near = set()
+        near = _near(word)
+        known = (near & self.english.keys()) | (near & self.turkish.keys()) | (near & self.products)
+        return any(self.is_common(other) and other not in self.names for other in known)
+
+
+def _near(word: str) -> set[str]:
+    """The spellings one slip away. People rarely slip on the first letter."""
+    near: set[str] = set()
+    if 4 < len(word) < _LONGEST_WORD:
         for cut in range(1, len(word) + 1):
             head, tail = word[:cut], word[cut:]
             near |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
             near |= {
                 head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:])
             }
-        near.discard(word)
-        known = (near & self.english.keys()) | (near & self.turkish.keys()) | (near & self.products)
-        return any(self.is_common(other) and other not in self.names for other in known)
+    return near - {word}
 
 
 @cache

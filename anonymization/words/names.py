@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from anonymization.findings import Finding, Stretches
+from anonymization.patterns.shape import Shape
 from anonymization.words.evidence import Evidence
 from anonymization.words.lexicon import lexicon
 from anonymization.words.likeness import Likeness
@@ -16,6 +17,15 @@ from anonymization.words.tagger import Tags
 _SURELY_NOT, _SURELY = 0.04, 0.97
 # A missed name costs more than a masked word.
 _ENOUGH = 0.3
+
+# A Turkish ending echoes the name's last vowel, and particles belong to the names around them.
+REST_OF_A_NAME = (
+    Shape("PERSON", r"<PERSON>(?P<value>'(?!(?:s|d|ll|ve|re|m)\b)\p{Ll}{1,12})\b"),
+    Shape(
+        "PERSON",
+        r"<PERSON> (?P<value>(?:(?:v[ao]n|de[lnr]?|d[aio]s?|l[ae]|bin|ibn|[ae]l) ){1,2})(?=<PERSON>)",
+    ),
+)
 
 Tag = Callable[[str, tuple[int, ...]], list[Tags]]
 
@@ -43,8 +53,7 @@ class NameFinder:
                 at for at, chance in zip(candidates, chances, strict=True) if chance > _ENOUGH
             )
         # A word that is a name in one sentence is the same person in the next.
-        spellings = {words[at].folded for at in names}
-        spellings = {name for name in spellings if not _has_another_meaning(name)}
+        spellings = {words[at].folded for at in names if not _has_another_meaning(words[at].folded)}
         for at in sorted(open_words):
             if at in names or words[at].folded in spellings:
                 yield Finding("PERSON", words[at].start, words[at].end)
@@ -68,4 +77,5 @@ def tag_sentence(evidence: Evidence, sentence: range, tag: Tag) -> dict[int, Tag
 
 
 def _has_another_meaning(word: str) -> bool:
-    return lexicon().is_common(word) or word in lexicon().namesakes
+    known = lexicon()
+    return known.is_common(word) or word in known.namesakes or known.english.get(word, 4) < 4

@@ -8,29 +8,25 @@ from faker.providers import person
 
 from anonymization.spelling import fold
 
-_LISTS = [
-    f"{kind}{gender}"
-    for kind in ("first_names", "last_names", "first_romanized_names", "last_romanized_names")
-    for gender in ("", "_female", "_male")
-]
-_HOME_LOCALES = ("en_US", "en_GB", "tr_TR")
 
-
-def listed_names(locales: Iterable[str]) -> set[str]:
+def listed_names(
+    locales: Iterable[str], kinds: Iterable[str] = ("first", "last")
+) -> frozenset[str]:
+    lists = [
+        f"{kind}{script}_names{gender}"
+        for kind in kinds
+        for script in ("", "_romanized")
+        for gender in ("", "_female", "_male")
+    ]
     names: set[str] = set()
     for locale in locales:
         provider = importlib.import_module(f"{person.__name__}.{locale}").Provider
-        for attribute in _LISTS:
+        for attribute in lists:
             values = getattr(provider, attribute, ())
             if not isinstance(values, property):
                 names.update(part for name in values for part in fold(name).split())
-    return {name for name in names if name.isalpha() and len(name) > 1}
+    return frozenset(name for name in names if name.isalpha() and len(name) > 1)
 
 
-def home_names() -> set[str]:
-    """Names common where English or Turkish is spoken."""
-    return listed_names(_HOME_LOCALES)
-
-
-def world_names() -> set[str]:
+def world_names() -> frozenset[str]:
     return listed_names(module.name for module in pkgutil.iter_modules(person.__path__))

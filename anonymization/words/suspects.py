@@ -12,10 +12,6 @@ from anonymization.words.likeness import Likeness
 from anonymization.words.reading import Word, find_commands, read_words
 
 _OTHER_SCRIPT = regex.compile(r"[\p{L}--\p{Latin}]{2}", regex.V1)
-_STRONG_PASSWORD = regex.compile(
-    r"(?<!\S)(?=[^\s\d]{0,30}\d)\p{L}[\p{L}\d]{2,30}+(?:(?<=\p{L}{3}\d{2,8})[!#$*]{1,3}"
-    r"|(?:[!$*&]{1,2}[\p{L}\d]{1,30}+){1,4}[!#$*]?)(?=[.,]?(?:\s|$))"
-)
 
 
 @dataclass(frozen=True)
@@ -25,9 +21,6 @@ class Suspects:
     def to_mask(self, text: str, sheltered: Stretches) -> Iterator[Finding]:
         """Unknown words in prose, and clear names inside identifiers, paths and file names."""
         commands = find_commands(text)
-        for match in _STRONG_PASSWORD.finditer(text):
-            if len(match[0]) > 7 and not commands.covers(*match.span()):
-                yield Finding("SECRET", *match.span())
         for word in _open_words(text, sheltered):
             if not word.is_plain:
                 yield from self._names_within(word)
@@ -77,22 +70,20 @@ class Suspects:
 
     def _is_suspect(self, written: str, *, in_command: bool, alone: bool) -> bool:
         word, known = fold(written), lexicon()
+        if known.is_known(word) or word in known.turkish or word in known.foreign:
+            return False
         if _OTHER_SCRIPT.search(written):
             return True
-        if (
-            len(word) < 5
-            or known.is_known(word)
-            or word in known.turkish
-            or word in known.namesakes
-        ):
+        if len(word) < 5 or word in known.namesakes:
             return False
         if max(known.zipf(written, "en"), known.zipf(written, "tr")) > 2.5 and not in_command:
             return False
-        if known.is_inflected_turkish(word) or known.is_typo(word):
+        if known.is_inflected_turkish(word) or known.is_derived(word) or known.is_typo(word):
             return False
         likeness = self.likeness(word)
-        if known.is_compound(word):
-            return likeness.name > 0.6
+        if known.is_compound(word) or written.isupper():
+            # Constants and error codes are written in capitals.
+            return likeness.name > (0.9 if written.isupper() else 0.6)
         if in_command:
             return likeness.software < 0.97
         return likeness.software < (0.85 if alone else 0.5) and likeness.ordinary < 0.9

@@ -15,13 +15,13 @@ from memory_service.settings import Settings
 
 
 def assert_withheld(safe, cause):
-    assert safe.text == "<REDACTED>"
+    assert (safe.text, safe.failed) == ("<REDACTED>", True)
     assert cause in safe.hold_reasons[0]
 
 
 def test_only_the_gate_makes_safe_text(anonymizer):
     with pytest.raises(TypeError):
-        SafeText("Sarah", (), (), (), object())
+        SafeText("Sarah", (), (), (), False, object())
     with pytest.raises((TypeError, ValueError)):
         dataclasses.replace(anonymizer.scrub("Hello"), text="Sarah")
 
@@ -98,7 +98,7 @@ MARKS = [" ", "\n", ".", ":", "@", "/", "`", "'", "=", "-", "https://", "\u0301"
 @given(st.lists(st.sampled_from(PIECES + MARKS) | st.text(max_size=3), max_size=12).map("".join))
 def test_findings_explain_the_result_and_a_second_scrub_finds_nothing(anonymizer, text):
     safe = anonymizer.scrub(text)
-    assert not safe.hold_reasons or safe.doubtful
+    assert not safe.failed
     assert replace(text, safe.findings) == safe.text
     assert anonymizer.scrub(safe.text).findings == ()
 

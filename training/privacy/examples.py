@@ -1,5 +1,6 @@
 """Labelled texts for fitting the name model."""
 
+import errno
 import gettext
 import json
 import random
@@ -100,6 +101,10 @@ class Inventor:
             "tool": sorted(known.products),
             "namesake": sorted(known.namesakes),
             "oddity": sorted(filter(is_held_back, known.software)),
+            "code": [
+                *errno.errorcode.values(),
+                *(name.upper() for name in sorted(filter(is_held_back, known.software))[::40]),
+            ],
             "menu": [text for text in interface["en"] if len(text.split()) < 3],
             "menü": [text for text in interface["tr"] if len(text.split()) < 3],
         }
@@ -118,12 +123,12 @@ class Inventor:
         def value(slot: re.Match[str]) -> str:
             if slot[1] in self._things:
                 thing = self._chance.choice(self._things[slot[1]])
-                return thing.title() if self._chance.random() < 0.8 else thing
+                return thing.title() if self._chance.random() < 0.8 and slot[1] != "code" else thing
             people.append(self._person(slot[1], language))
             return people[-1]
 
         text = re.sub(r"\{(\w+)\}", value, template)
-        if self._chance.random() < 0.25:
+        if self._chance.random() < (0.25 if language == "en" else 0.4):
             text = text.replace("İ", "i").lower()
         return Example(text, words_of(" ".join(people)))
 

@@ -45,14 +45,16 @@ class Casing:
         return sum(self._scores.get(piece, -20.0) for piece in pieces)
 
 
-def ordinary_words(language: str, entries: set[str], casing: Casing, names: set[str]) -> list[str]:
+def ordinary_words(
+    language: str, entries: set[str], casing: Casing, names: frozenset[str]
+) -> list[str]:
     """The dictionary's lower-case words, and informal ones that are rarely capitalized."""
     proper = names | {fold(entry) for entry in entries if entry[0].isupper()}
     frequent = wordfreq.top_n_list(language, 64_000)
     words = {entry for entry in entries if entry.islower() and len(entry) < 20}
     if language == "tr":
         # Longer forms are found by their stems.
-        words = {word for word in words if len(word) <= 7} | (words & set(frequent))
+        words = {word for word in words if len(word) <= 9} | (words & set(frequent))
     for word in frequent:
         attested = language == "tr" or casing.is_piece(word)
         if attested and fold(word) not in proper and casing.capital_bias(word, language) < 0:
@@ -62,6 +64,18 @@ def ordinary_words(language: str, entries: set[str], casing: Casing, names: set[
         bias = casing.capital_bias(word, language)
         biases[fold(word)] = min(bias, biases.get(fold(word), bias))
     return [f"{word} {bias}" for word, bias in biases.items()]
+
+
+def foreign_words(casing: Casing, names: frozenset[str]) -> set[str]:
+    """The everyday words of other languages, so that a stray French ticket isn't all placeholders."""
+    words = set()
+    for language in ("da", "de", "es", "fr", "it", "nl", "pl", "pt", "ru", "sv"):
+        for rank, word in enumerate(filter(str.isalpha, wordfreq.top_n_list(language, 14_000))):
+            is_lower_case = casing.capital_bias(word, language) < 0
+            is_german_noun = language == "de" and wordfreq.zipf_frequency(word, "en") < 1.5
+            if (is_lower_case or is_german_noun) and (fold(word) not in names or rank < 400):
+                words.add(fold(word))
+    return words
 
 
 def software_words() -> set[str]:
@@ -96,6 +110,7 @@ def main() -> None:
     casing, names = Casing(), world_names()
     write("english", ordinary_words("en", english, casing, names))
     write("turkish", ordinary_words("tr", turkish, casing, names))
+    write("foreign", foreign_words(casing, names))
     write("software", software_words() - names - {fold(entry) for entry in english})
 
 
