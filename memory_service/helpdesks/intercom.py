@@ -88,6 +88,7 @@ class _Notification(BaseModel):
 
 
 class _Subject(BaseModel):
+    # A deleted conversation is named by `conversation_id`, and everything else by `id`.
     id: RemoteId = Field(
         validation_alias=AliasChoices(
             AliasPath("data", "item", "conversation_id"), AliasPath("data", "item", "id")

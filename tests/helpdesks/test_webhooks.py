@@ -141,7 +141,7 @@ def test_a_trigger_is_learned_once_the_rate_limit_has_passed(desks, connected, c
     [
         ("zendesk", lambda desk, thread: desk.event("ticket.soft_deleted", thread.id)),
         ("zendesk", lambda desk, thread: desk.event("user.deleted", thread.customer)),
-        ("intercom", lambda desk, thread: desk.event("conversation.deleted", id=thread.id)),
+        ("intercom", lambda desk, t: desk.event("conversation.deleted", conversation_id=t.id)),
         ("intercom", lambda desk, thread: desk.event("contact.deleted", id=thread.customer)),
         ("freshdesk", lambda desk, thread: {"ticket_id": thread.id, "action": "forget"}),
     ],

@@ -237,8 +237,7 @@ class FakeIntercom(FakeHelpdesk):
         return self.event("conversation.admin.closed", type="conversation", id=str(ticket))
 
     def redacted(self, ticket):
-        part = {"type": "conversation_part", "id": "5002", "conversation_id": str(ticket)}
-        return self.event("conversation_part.redacted", **part)
+        return self.event("conversation_part.redacted", type="conversation", id=str(ticket))
 
 
 class FakeFreshdesk(FakeHelpdesk):
