@@ -10,6 +10,7 @@ _YES = pattern(r"(?:yes|yeah|yep|yup|correct|that.s right|i do|we do|i am|we are
 _NO_ANSWER = pattern(r"\b(?:no|not|none|dunno|sure|idea|thanks?|sorry|ok(?:ay)?|i|we|my|our)\b|\?")
 _FILLER = pattern(r"^(?:(?:it.s|it is|its|that.s|just|only|on|in|by|about|around|version)\b\W*)+")
 _ARE_YOU = pattern(r"\b(?P<verb>are|do) you (?P<rest>(?:(?! or )[^?]){3,60})\?")
+_LIVES = "I live in {answer}"
 _QUESTIONS = [
     (pattern(source), statement)
     for source, statement in (
@@ -18,17 +19,16 @@ _QUESTIONS = [
         (r"\b(?:which|what)(?: \w+)? (?:plan|tier|subscription|tariff)\b", "My plan is {answer}"),
         (r"\bhow (?:many (?:people|employees)|(?:big|large) is your team)", "Our team is {answer}"),
         (r"\bhow many (?P<about>\w+) do you (?:have|use|run)", "I have {answer} {about}"),
-        (
-            r"\bwhere (?:are you|do you live)|\b(?:which|what) (?:city|country) (?:are|do) you",
-            "I live in {answer}",
-        ),
+        (r"\bwhere (?:are you(?: based| located|\?)|do you live)", _LIVES),
+        (r"\b(?:which|what) (?:city|country) (?:are you (?:based )?in|do you live)", _LIVES),
         (r"\b(?:how|best way)\b.*\b(?:contact|reach)", "I prefer {answer}"),
         (r"\b(?:which|what) language\b.*\bprefer", "I prefer {answer}"),
         (r"\b(?:which|what)\b.*\btime ?zone", "My time zone is {answer}"),
         (r"\b(?:which|what) size\b", "My size is {answer}"),
         (r"\b(?:which|what)(?: is|'s) your (?P<about>[\w ]{2,25})\?", "My {about} is {answer}"),
         (
-            r"\b(?:which|what) (?:[\w/]+ ){1,4}(?:(?:are|do) you (?:on|us|run|have|own|with)|is (?:it|this|that))"
+            r"\b(?:which|what) (?:[\w/]+ ){1,4}"
+            r"(?:(?:are|do) you (?:on|us|run|have|own|with)|is (?:it|this|that))"
             r"|\b(?:which|what) (?:os|operating system|model|device|browser|version|phone)\b"
             r"|\b(?:are|do) you (?:on|us|run).* or ",
             "I use {answer}",

@@ -6,7 +6,7 @@ from functools import cache
 from memory_service.encoder import Encoder
 from memory_service.tickets.transcript import FactClaim, Transcript, Turn
 from workers.extraction.facts.answers import spell_out_answer
-from workers.extraction.facts.english import EnglishGrammar
+from workers.extraction.facts.english import read_english
 from workers.extraction.facts.judge import Judge
 from workers.extraction.facts.phrases import is_name
 from workers.extraction.facts.slots import to_claims
@@ -21,7 +21,6 @@ _LONGEST_SENTENCE = 1500
 class FactFinder:
     def __init__(self, encoder: Encoder) -> None:
         self._judge = Judge(encoder)
-        self._english = EnglishGrammar(self._judge.is_place)
 
     def find(self, transcript: Transcript) -> list[FactClaim]:
         durability = cache(self._judge.durability)
@@ -46,7 +45,8 @@ class FactFinder:
             said.insert(0, answer)
         for sentence in said:
             if len(sentence) <= _LONGEST_SENTENCE and not sentence.startswith("```"):
-                yield from list(read_turkish(sentence)) or self._english.read(sentence)
+                turkish = list(read_turkish(sentence))
+                yield from turkish or read_english(sentence, self._judge.is_place)
 
 
 def _bar(statement: Statement) -> float:

@@ -18,7 +18,7 @@ from workers.extraction.facts.words import (
 )
 
 _LONGEST_PHRASE = 6
-_TRAILING = words("default installation install one option regardless set setup version")
+_TRAILING = words("current default installation install one option regardless set setup version")
 _COMMON_VERBS = words("crashes fails gets gives keeps runs says seems shows stops uses works")
 _OPENING = pattern(
     rf"\s*(?:(?:just|only|mostly|mainly|also|now|still|about|around) )?"
@@ -27,7 +27,8 @@ _OPENING = pattern(
 )
 _WORD = re.compile(r" ?(\.?\w(?:[\w+#]|[.&'-](?=\w)|,(?=\d{3}\b)){0,40})(?![\w@]|://)")
 _NEXT_ITEM = pattern(
-    r" ?(?:(?P<listed>,? ?(?:and|plus|as well as) |[,&+/;](?! ?(?:hosted|running|deployed|on|with) ) ?)"
+    r" ?(?:(?P<listed>,? ?(?:and|plus|as well as) "
+    r"|[,&+/;](?! ?(?:hosted|running|deployed|on|with) ) ?)"
     r"|(?<= )(?=[A-Z]\w* ?\d)|,? ?(?:(?:all|both|hosted|running|deployed) )?"
     r"(?:with|on|via|under|running|using|behind|alongside|through) )"
 )
@@ -77,7 +78,9 @@ class Phrase:
         is_known = len(self.words) > 2 and is_known_product(self.words[1])
         opening = self.words[0]
         return is_known_product(opening) or (
-            bool(is_known or is_model) and not opening.islower() and not opening.endswith("ed")
+            bool(is_known or is_model)
+            and not opening.islower()
+            and not opening.endswith(("ed", "ing"))
         )
 
     @property

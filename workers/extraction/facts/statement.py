@@ -1,7 +1,10 @@
 """What either extractor reads in a message, before it is given a slot."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
+
+IsPlace = Callable[[str], bool]
 
 
 class Topic(StrEnum):
@@ -47,6 +50,16 @@ class Statement:
     """Grammar alone can't tell it from a symptom or small talk."""
     in_passing: bool = False
     """Named on the way to something else, as in "my Pixel froze"."""
+
+
+def using(thing: str) -> Statement:
+    return Statement(f"Uses {thing}", thing, doubtful=True)
+
+
+def bare_version(version: str) -> Statement:
+    """A version with no product's name is that of the desk's own product."""
+    number = version.lower().removeprefix("version ").removeprefix("v")
+    return Statement(f"Runs version {number}", number, "version")
 
 
 def ending(value: str, topic: str = "") -> Statement:

@@ -6,6 +6,7 @@ leaves out denials, conditions, hearsay and other people.
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from wordfreq import zipf_frequency
 
@@ -15,13 +16,15 @@ from workers.extraction.facts.words import words
 
 # Patterns are matched on folded text, so "kullaniyorum" reads as "kullanıyorum".
 _VERB = re.compile(
-    r"\b(?:(?P<stopped>(?:kullanmiyor(?:um|uz)|(?:kullanmayi )?birakti[mk]|satti[mk]|iptal etti[mk]))"
+    r"\b(?:(?P<stopped>kullanmiyor(?:um|uz)|(?:birakti|satti|iptal etti)[mk])"
     r"|(?P<uses>(?:kullaniyor|calistiriyor|kullanmaktay|barindiriyor)[ui][mz]|kullanicisiyi[mz])"
     r"|(?P<changed>(?:gecti|yukseltti|guncelledi|tasidi|gecis yapti)[mk])"
     r"|(?P<has>(?:satin )?aldi[mk]|sahibi[mz]|var(?! m[iu]))"
     r"|(?P<lives>yasiyor(?:um|uz)|oturuyor(?:um|uz)|tasindi[mk])"
     r"|(?P<plan>(?:paket|plan|tarife)(?:s?in)?[dt][ea]yi[mz])"
-    r"|(?P<member>uyeyi[mz]|uyesiyi[mz])|(?P<prefers>tercih (?:ederi[mz]|ediyor(?:um|uz))|ulasin(?:iz)?|iletisime gecin))\b(?! m[iu])"
+    r"|(?P<member>uyeyi[mz]|uyesiyi[mz])"
+    r"|(?P<prefers>tercih (?:ederi[mz]|ediyor(?:um|uz))|ulasin(?:iz)?|iletisime gecin)"
+    r")\b(?! m[iu])"
 )
 _TEAM = re.compile(
     r"\b(\d+) kisi(?:lik (?:bir )?\w+(?:iz|yiz)\b|yiz\b|ye (?:cikti|ulasti|dustu)k?\b)"
@@ -30,6 +33,7 @@ _TEAM = re.compile(
 # "Telefonum iPhone 13": a possessed noun and then a name, with no verb.
 _POSSESSED = re.compile(r"(?:\w+ )?[^\W\d]{3,}(?:[iu]m|m[iu]z) (?=\S*\s?\S*\s?\S*\d)")
 _ALLERGY = re.compile(r"\b(\w+) alerjim var\b")
+_ALSO = re.compile(r"\b(?:ayrica|bir de)\b| d[ae] ")
 _PLAN = re.compile(r"\b(?:paket|plan|tarife)(?:s?i|s?in[ea]|y?[ea])?\s*$")
 _CHANNEL = re.compile(r"\b(?:(e-?posta|e-?mail|mail)|(telefon)|(sms)|(whatsapp))")
 _CHANNELS = (("email", "E-posta"), ("phone", "Telefon"), ("text", "SMS"), ("whatsapp", "WhatsApp"))
@@ -39,7 +43,9 @@ _EARLIER_CLAUSE = re.compile(
     r"\b(?:merhaba\w*|selam\w*|ben) [^,]{1,30},|\b(?:bey|hanim|ama|fakat|ancak|cunku)\b"
     r"|\w(?:[dt][iu][mk]|yor\w*)(?:,| ve )"
 )
-_OWNER = re.compile(r"\b(?:ben|biz)(?:de|im)\b|\w(?:[aeiu]m|m[iu]z)\s*$")
+_OWNER = re.compile(r"\b(?:ben|biz)(?:de|im)\b")
+_POSSESSIVE = re.compile(r"\w+(?:[aeiu]m|m[iu]z)(?=\s*$)")
+_OURS = re.compile(r"[mn][iu]z(?:d[ae])?$")
 _TROUBLE = re.compile(r"\b(?:hata|sorun|soru|problem|uyari|mesaj|kod|siparis)\w*")
 # A capital at the start of a sentence doesn't make these part of a name.
 _OPENERS = words(
@@ -91,17 +97,25 @@ def _read_clause(clause: str, verb: re.Match[str]) -> Iterator[Statement]:
         yield from (ending(name) for name, _ in names)
     elif verb["changed"]:
         yield from _changed(names)
-    elif verb["uses"] or (
-        not _TROUBLE.search(folded) and (verb[0] != "var" or _OWNER.search(folded))
-    ):
-        also = bool(re.search(r"\b(?:ayrica|bir de|d[ae])\s", re.sub(r"'\w+", "", folded)))
+    elif verb["uses"] or _is_owned(clause, verb[0]):
+        effect = Effect.ADDS if _ALSO.search(folded) else Effect.STATES
         for name, _ in names:
-            if re.search(rf"{re.escape(name)}\S* (?:yerine|değil)", clause):
-                yield ending(name)
-            else:
-                yield Statement(
-                    f"{name} kullanıyor", name, effect=Effect.ADDS if also else Effect.STATES
-                )
+            is_replaced = re.search(rf"{re.escape(name)}\S* (?:yerine|değil)", clause)
+            yield ending(name) if is_replaced else _using(name, effect)
+
+
+def _is_owned(clause: str, verb: str) -> bool:
+    """Only a possessive turns "var" from "there is" into "I have"."""
+    folded = fold(clause)
+    if _TROUBLE.search(folded):
+        return False
+    possessive = _POSSESSIVE.search(folded)
+    is_possessed = possessive is not None and _is_turkish(clause[possessive.start() :].strip())
+    return verb != "var" or is_possessed or bool(_OWNER.search(folded))
+
+
+def _using(name: str, effect: Effect = Effect.STATES) -> Statement:
+    return Statement(f"{name} kullanıyor", name, effect=effect)
 
 
 def _possessed(sentence: str, folded: str) -> Iterator[Statement]:
@@ -110,7 +124,7 @@ def _possessed(sentence: str, folded: str) -> Iterator[Statement]:
         rest = sentence[owner.end() :]
         for name, case in _names(rest)[:1]:
             if rest.startswith(name) and not case and re.search(r"\D.*\d", name):
-                yield Statement(f"{name} kullanıyor", name)
+                yield _using(name)
 
 
 def _is_turkish(word: str) -> bool:
@@ -125,23 +139,16 @@ def _changed(names: list[tuple[str, str]]) -> Iterator[Statement]:
             return
         new = f"{names[0][0].rstrip('0123456789. ')} {new}"
     yield from (ending(name) for name, case in names[:-1] if case.endswith(("an", "en")))
-    yield Statement(f"{new} kullanıyor", new, effect=Effect.REPLACES)
+    yield _using(new, Effect.REPLACES)
 
 
 def _names(clause: str) -> list[tuple[str, str]]:
     """Each run of capitalized words and numbers, with the ending after its apostrophe."""
     names: list[tuple[str, str]] = []
     run: list[str] = []
-    tokens = [*_TOKEN.findall(clause), ("", ""), ("", "")]
-    for (word, case), (following, _) in zip(tokens, tokens[1:], strict=False):
-        is_name = (
-            word != word.lower() or (following[:1].isdigit() and word.isascii() and clause.islower())
-        )
-        is_role = fold(following) in ("olarak", "icin", "tarafinda") or re.search(
-            r"[mn][iu]z(?:d[ae])?$", fold(word)
-        )
+    for (word, case), (following, _) in pairwise([*_TOKEN.findall(clause), ("", ""), ("", "")]):
         is_number = word[:1].isdigit() and bool(run or case)
-        if (is_name and not is_role and fold(word) not in _OPENERS) or is_number:
+        if is_number or _is_name(word, following, uncased=clause.islower()):
             run.append(word)
             if not case:
                 continue
@@ -149,3 +156,10 @@ def _names(clause: str) -> list[tuple[str, str]]:
             names.append((" ".join(run), case))
             run = []
     return names
+
+
+def _is_name(word: str, following: str, *, uncased: bool) -> bool:
+    """Where nothing has a capital, only a version marks a name."""
+    is_marked = following[:1].isdigit() and word.isalpha() if uncased else word != word.lower()
+    is_role = fold(following) in ("olarak", "icin", "tarafinda") or _OURS.search(fold(word))
+    return is_marked and not is_role and fold(word) not in _OPENERS

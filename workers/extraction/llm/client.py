@@ -155,7 +155,8 @@ def _explain(error: groq.APIStatusError, model: str) -> ServiceError:
     status, codes = error.status_code, _codes(error.body)
     if status in (401, 402, 403):
         return Unavailable(
-            f"The LLM refused the key ({status}). Check GROQ_API_KEY or SUPPORT_MEMORY_LLM_API_KEY.",
+            f"The LLM refused the key ({status}). "
+            "Check GROQ_API_KEY or SUPPORT_MEMORY_LLM_API_KEY.",
             retry_after=_MISCONFIGURED_WAIT,
         )
     if status in (404, 405) or codes & _UNKNOWN_MODEL:
