@@ -59,10 +59,11 @@ class Relay:
         self._reason, self._finish = self._finish, None
         return calls
 
-    def closing(self, calls: list[Json], *, include_usage: bool) -> list[Json]:
-        numbered = [{**call, "index": index} for index, call in enumerate(calls)]
-        chunks = [self._chunk({"tool_calls": numbered})] if calls else []
-        chunks.append(self._chunk({}, finish_reason=self._reason))
+    def hand_out(self, calls: list[Json]) -> Json:
+        return self._chunk({"tool_calls": [{**call, "index": at} for at, call in enumerate(calls)]})
+
+    def closing(self, *, include_usage: bool) -> list[Json]:
+        chunks = [self._chunk({}, finish_reason=self._reason)]
         if self._groq:
             chunks[-1]["x_groq"] = {**self._groq, "usage": self.usage or None}
         if include_usage and self.usage:

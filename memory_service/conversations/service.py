@@ -10,7 +10,7 @@ from functools import cache
 from anyio import CancelScope
 from anyio.to_thread import run_sync
 
-from anonymization import mask_contacts
+from memory_service.conversations.masking import ContextMasker
 from memory_service.conversations.messages import Json, prompt_tokens, text_of
 from memory_service.conversations.provider import Provider
 from memory_service.conversations.records import Spending, Thread
@@ -54,6 +54,7 @@ class Chat:
         self._provider = provider
         self._ledger = ledger
         self._recall = recall
+        self._masker = ContextMasker()
 
     @property
     def has_llm(self) -> bool:
@@ -96,8 +97,10 @@ class Chat:
                     break
                 body = await run_sync(reply.ask, provider.model)
             watch.token_came()
+            if calls:
+                yield relay.hand_out(calls)
         # The record is in the ledger by now, so the caller's next request will find it.
-        for chunk in relay.closing(calls, include_usage=bool(options and options.include_usage)):
+        for chunk in relay.closing(include_usage=bool(options and options.include_usage)):
             yield chunk
 
     async def answer(
@@ -165,7 +168,7 @@ class Chat:
 
     def _masked_context(self, question: ContextRequest) -> tuple[Context, str]:
         context = self._recall.context(question)
-        return context, mask_contacts(context.context)
+        return context, self._masker.mask(context.context)
 
     def _record(self, reply: Reply, thread: Thread, first_token_ms: float) -> None:
         sent, saved = reply.tokens(self._recall.tokens.count)
