@@ -13,9 +13,9 @@ import httpx
 from pydantic import AfterValidator, TypeAdapter, ValidationError
 
 from memory_service.errors import Unauthorized, Unprocessable
+from memory_service.faults import describe_faults
 from memory_service.fields import Id, Moment, now
 from memory_service.helpdesks.api import Api
-from memory_service.helpdesks.faults import describe_faults
 from memory_service.helpdesks.settings import Account, Vendor
 from memory_service.tickets.schemas import MAX_MESSAGES, Customer, Message, Ticket
 

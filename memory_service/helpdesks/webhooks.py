@@ -10,9 +10,9 @@ from sqlalchemy import Connection, delete, select
 
 from memory_service.customers.erasure import erase_customer
 from memory_service.errors import Invalid, NotFound
+from memory_service.faults import describe_faults
 from memory_service.fields import now
 from memory_service.helpdesks.base import Event, own_id
-from memory_service.helpdesks.faults import describe_faults
 from memory_service.helpdesks.schemas import Outcome
 from memory_service.helpdesks.settings import HelpdeskSettings, Vendor
 from memory_service.helpdesks.tables import deliveries

@@ -7,7 +7,7 @@ from typing import Any, TextIO
 
 from pydantic import ValidationError
 
-from memory_service.helpdesks.faults import describe_faults
+from memory_service.faults import describe_faults
 from memory_service.importing import values
 from memory_service.importing.columns import Columns
 from memory_service.importing.csv_rows import Row, find_header, read_rows

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import Any, TextIO
 
-from memory_service.helpdesks.faults import describe_faults
+from memory_service.faults import describe_faults
 from memory_service.helpdesks.zendesk import exported_ticket
 from memory_service.importing import values
 from memory_service.importing.columns import FIELDS, may_mark_notes
