@@ -61,16 +61,18 @@ def measure_first_token(service: Service, llm: FakeLlm, conversations: Sequence[
             for number, record in enumerate(conversations[:20])
         ]
     )
-    added = []
+    added, recalling = [], []
     with httpx.Client(base_url=llm.url) as direct:
         for history in histories:
             body = {"model": "m", "user": "u-1", "stream": True, "messages": history}
             through_us = _first_token_ms(service.http, {**body, "tool_policies": POLICY})
             added.append(through_us - _first_token_ms(direct, body))
+            recalling.append(_context_ms(service, history))
     return {
         "requests": len(added),
         "added_median_ms": round(statistics.median(added), 1),
         "added_p95_ms": round(statistics.quantiles(added, n=20)[-1], 1),
+        "context_call_alone_median_ms": round(statistics.median(recalling), 1),
     }
 
 
@@ -149,6 +151,13 @@ def _first_token_ms(http: httpx.Client, body: Record) -> float:
         lines = response.raise_for_status().iter_lines()
         arrivals = [time.perf_counter() for line in lines if '"OK"' in line]
     return (arrivals[0] - began) * 1000
+
+
+def _context_ms(service: Service, history: list[Record]) -> float:
+    said = [message["content"] for message in history if message["role"] == "user"]
+    began = time.perf_counter()
+    service.post("/v1/context", {"customer_id": "u-1", "message": said[-1]})
+    return (time.perf_counter() - began) * 1000
 
 
 def main() -> None:

@@ -63,7 +63,8 @@ def play(body):
         return Answer(step)
     name, _, phone = said.rstrip(".").partition(", on ")
     arguments = {"name": name, "phone": phone, "query": said}
-    prompt = json.dumps(messages)
+    # An id that it has used already comes before the other candidates in a result.
+    prompt = json.dumps([message.get("tool_calls") for message in messages] + messages)
     needed = offered[step]["parameters"]["required"]
     values = {key: arguments.get(key) or re.search(_IDS[key], prompt)[0] for key in needed}
     return Answer(calls=[(step, values)])

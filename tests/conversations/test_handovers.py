@@ -28,6 +28,8 @@ def test_the_example_books_a_visit_and_tools_route_for_free(team, customer, chos
     team.llm.default = scripted.play
     messages = converse(team.client, team.customer, scripted.CUSTOMERS[customer], lambda _: None)
     assert "B-30981" in messages[-3]["content"]
+    booking = json.loads(messages[-5]["tool_calls"][0]["function"]["arguments"])
+    assert (booking["address_id"], booking["slot_id"]) == ("A-9040", "S-TUE-14")
     assert "transfer_to" not in json.dumps(messages)
     assert len(team.llm.bodies) == sum(one["role"] == "assistant" for one in messages) + chosen
     last = json.dumps(team.llm.bodies[-1]["messages"])
