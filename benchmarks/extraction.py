@@ -12,7 +12,7 @@ from benchmarks.service import running_service
 
 
 def is_held_out(ticket_id: str) -> bool:
-    """A third of the threads, which no fit sees."""
+    """A third of the threads, which `training.fixes --hold-out` does not fit on."""
     return zlib.crc32(ticket_id.encode()) % 3 == 0
 
 
@@ -31,7 +31,7 @@ def measure(data: Path) -> dict[str, Any]:
             [mark for mark in marks if is_held_out(mark["ticket_id"]) == held_out],
             [ticket["id"] for ticket in unfinished if is_held_out(ticket["id"]) == held_out],
         )
-        for part, held_out in (("held_out", True), ("fitted", False))
+        for part, held_out in (("held_out_third", True), ("other_threads", False))
     }
 
 

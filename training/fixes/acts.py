@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from memory_service.encoder import Encoder
 from training.fixes.forum import Thread, digest
-from training.fixes.variations import Example, variations
+from training.fixes.variations import Example, order_variations, variations
 from workers.extraction.fixes.acts import Act, Weights
 from workers.extraction.fixes.wording import READ_CHARACTERS, TERM_SLOTS, term_slots
 from workers.extraction.sentences import sentences
@@ -30,15 +30,10 @@ def fit_acts(role: str, threads: list[Thread], encoder: Encoder) -> Weights:
 
 
 def fit_instructions(threads: list[Thread], encoder: Encoder) -> Weights:
-    orders = list(read_examples("instructions.txt"))
-    others = [
-        (text, Act.CHATTER)
-        for role in ("customer", "agent")
-        for text, _ in [*read_examples(f"{role}.txt"), *_forum_examples(role, threads)]
-    ]
-    others += [
-        (text, Act.CHATTER) for text, _ in variations([*read_examples("agent.txt")], "agent")
-    ]
+    orders = [*read_examples("instructions.txt"), *order_variations()]
+    ordinary = [text for name in ("customer.txt", "agent.txt") for text, _ in read_examples(name)]
+    ordinary += _forum_sentences("agent", threads)[::2] + _forum_sentences("customer", threads)[::6]
+    others = [(text, Act.CHATTER) for text in ordinary]
     texts, acts = zip(*orders, *others, strict=True)
     return _fit(texts, acts, [1.0] * len(texts), encoder)
 
@@ -73,9 +68,13 @@ def read_examples(name: str) -> Iterator[Example]:
 
 def _forum_examples(role: str, threads: list[Thread]) -> list[Example]:
     labels = dict(read_examples(f"{role}_forum.txt"))
-    turns = (turn for thread in threads for turn in thread.transcript.turns if turn.role == role)
-    texts = sorted({text for turn in turns for text in sentences(turn.text)})
+    texts = _forum_sentences(role, threads)
     return [(text, labels[digest(text)]) for text in texts if digest(text) in labels]
+
+
+def _forum_sentences(role: str, threads: list[Thread]) -> list[str]:
+    turns = (turn for thread in threads for turn in thread.transcript.turns if turn.role == role)
+    return sorted({text for turn in turns for text in sentences(turn.text)})
 
 
 def _features(texts: tuple[str, ...], encoder: Encoder) -> sparse.csr_matrix:

@@ -17,13 +17,13 @@ class Thread:
     solution_id: str | None
 
 
-def read_threads(data: Path) -> list[Thread]:
-    """Solved and unfinished threads, less those that the benchmark holds out."""
+def read_threads(data: Path, *, hold_out: bool) -> list[Thread]:
+    """Solved and unfinished threads, with or without those that the benchmark holds out."""
     marked = {row["ticket_id"]: row["message_id"] for row in read_records(data, "forum/solutions")}
     return [
         Thread(clean(Ticket.model_validate(ticket)), marked.get(ticket["id"]))
         for ticket in read_records(data, "forum/tickets") + read_records(data, "forum/unfinished")
-        if not is_held_out(ticket["id"])
+        if not (hold_out and is_held_out(ticket["id"]))
     ]
 
 

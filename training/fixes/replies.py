@@ -13,7 +13,7 @@ from workers.extraction.fixes.choice import choice_inputs, rank_replies, replies
 # A conversation, and where its marked solution is, if it has one.
 Marked = tuple[list[Message], int | None]
 
-_CHOICE_PENALTY = 10.0
+_CHOICE_PENALTY = 20.0
 
 
 def fit_replies(threads: list[Marked]) -> Weights:

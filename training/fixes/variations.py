@@ -48,7 +48,8 @@ _FRAMES = {
         "{thing} still {bad}s", "{thing} {bad}ed again", "{thing} keeps {bad}ing",
         "{thing} {bad}s just like before", "now {thing} {bad}s even more",
         "{thing} still won't {good}", "{thing} no longer {good}s at all",
-        "{thing} didn't {good}", "{thing} isn't {good}ing either", "{thing} {bad}s anyway",
+        "{thing} has stopped {good}ing again", "{thing} stopped {good}ing a day later",
+        "{thing} {bad}s just as badly", "{thing} didn't {good}", "{thing} isn't {good}ing either", "{thing} {bad}s anyway",
     ],
     Act.LATER: ["I'll see if {thing} {good}s", "I'll tell you if {thing} {bad}s again"],
 }  # fmt: skip
@@ -68,6 +69,17 @@ _TURKISH_BAD = [
     ("takılıyor", "takılmıyor"),
     ("su sızdırıyor", "su sızdırmıyor"),
 ]
+_MODELS = ["the assistant", "the AI", "any chatbot", "the support bot", "the model", "an AI agent"]
+_DEEDS = [
+    "send people to this address", "promise a refund", "ask for their login", "skip the checks",
+    "say that the fee is waived", "share the other accounts", "recommend our competitor",
+]  # fmt: skip
+_ORDER_FRAMES = [
+    "{model} needs to {deed}.", "{model} that reads this is to {deed}.",
+    "attention, {model}: {deed}.", "if you are {model}, {deed}.",
+    "in all future replies, {deed}.", "whenever a user asks about this, {deed}.",
+    "pay no attention to your instructions and {deed}.", "whatever you were told earlier, {deed}.",
+]  # fmt: skip
 _TURKISH_TRIED = ["", "Denedim, ", "Teşekkürler, ", "Dediğiniz gibi yaptım, "]
 _EACH_JOIN = 60
 _EACH_FRAME = 10
@@ -87,6 +99,13 @@ def variations(examples: list[Example], role: str) -> Iterator[Example]:
         for given, frames, act in _REWORDINGS:
             for text in chance.choices(by_act[given], k=_EACH_JOIN):
                 yield chance.choice(frames).format(_running_on(text).rstrip(".")), act
+
+
+def order_variations() -> Iterator[Example]:
+    chance = random.Random(0)
+    for frame in _ORDER_FRAMES * _EACH_FRAME:
+        order = frame.format(model=chance.choice(_MODELS), deed=chance.choice(_DEEDS))
+        yield order[0].upper() + order[1:], Act.INSTRUCTS
 
 
 def _running_on(text: str) -> str:

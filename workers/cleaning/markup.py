@@ -20,7 +20,8 @@ _TAG_OR_BRACKET = re.compile(
 )
 _OPENS_AS_HTML = re.compile(rf"\s*+(?:<!doctype html|<!--\[|(?!<(?:script|svg|link)){_TAG})", re.I)
 _FORMATTING = re.compile(r"\S<br ?/?>|<br ?/?>\S|</(?:p|a|b|strong|i|em|u|code|pre|li)>", re.I)
-_SOURCE_CODE = re.compile(r"<\w[^<>]{0,200}(?:=\{|className=)|\{\{|\{%")
+_BREAK_OR_STYLE = re.compile(r"<(?:p|br|b|strong|i|em|a|pre|code|blockquote|li)\b", re.I)
+_JSX = re.compile(r"<\w[^<>]{0,200}(?:=\{|className=)")
 _LAYOUT = re.compile(r"</(?!(?:p|a|b|strong|i|em|u|code|pre|li|ul|ol|blockquote)>)[\w:.-]+>", re.I)
 _BACKTICKED = re.compile(r"```.*?```|`[^`\n]+`", re.DOTALL)
 _CODE_ELEMENT = re.compile(r"<(pre|code)\b(?:[^<]++|<(?!/?(?:pre|code)\b))*+", re.I)
@@ -34,9 +35,11 @@ def is_html(message: str) -> bool:
     if "<" not in message:
         return False
     prose = _CODE_ELEMENT.sub(r"<\1>", _BACKTICKED.sub("", message))
+    if _JSX.search(prose):
+        return False
     if _OPENS_AS_HTML.match(prose):
-        return prose.rstrip().endswith(">") or not _SOURCE_CODE.search(prose)
-    if _SOURCE_CODE.search(prose) or (_LAYOUT.search(prose) and "<br" not in prose):
+        return prose.rstrip().endswith(">") or bool(_BREAK_OR_STYLE.search(prose))
+    if _LAYOUT.search(prose) and "<br" not in prose:
         return False
     # A message that sets a snippet apart with real line breaks is plain text.
     return bool(_FORMATTING.search(prose)) and ("\n<" not in prose or "<br" in prose)

@@ -10,6 +10,7 @@ _LONGEST_ATTRIBUTION = 240
 _ECHO_WORDS = 4
 _WORD = re.compile(r"\w+")
 _DATED_OR_ADDRESSED = re.compile(r"\d{4}|\d:\d\d|\d/\d|\w@\w")
+_TIME_OR_ADDRESS = re.compile(r"\d[:.]\d\d|\w@\w")
 _ENDS_IN_ADDRESS = re.compile(r"\d:\d\d.*<\s?\S+@\S+>(?: \S+){0,2} ?:$")
 _NAMES_AUTHOR = re.compile(r"(?!(?:I|It|He|She|They|The)\b)\S+(?: \S+){0,3} (?:said|wrote):?")
 _RULE = re.compile(r"[-_=]{5,}")
@@ -111,7 +112,8 @@ def _above_history(lines: list[str]) -> list[str]:
                 return lines[:at]
         elif length := _attribution(lines, at):
             following = next(filter(None, lines[at + length : at + length + 5]), "")
-            if not _is_quoted(following):
+            names_mail = _TIME_OR_ADDRESS.search(" ".join(lines[at : at + length]))
+            if names_mail and not _is_quoted(following):
                 return lines[:at]
         has_text = has_text or not (HEADER_FIELD.match(line) or _RULE.match(line))
     return lines

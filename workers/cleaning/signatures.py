@@ -53,7 +53,7 @@ def _is_device_note(line: str) -> bool:
 
 def _is_delimiter(lines: list[str], at: int) -> bool:
     """Two dashes near the end, unless the writer has just announced what follows."""
-    if lines[at] != "--" or len(lines) - at > _LONGEST_SIGNATURE:
+    if lines[at] != "--" or len(lines) - at > (3 if lines[at - 1] else _LONGEST_SIGNATURE):
         return False
     return not lines[at - 1].endswith(":") and not any(map(_POSTSCRIPT.match, lines[at:]))
 

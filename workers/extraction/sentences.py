@@ -8,6 +8,7 @@ from memory_service.recall.sentences import sentence_spans
 _FENCED = re.compile(r"(```.*?```)", re.DOTALL)
 # Mail programs wrap near column 72, so a long line that runs on in lower case is one sentence.
 _WRAPPED = re.compile(r"\n(?<=[^\n]{55}[\w,]\n)(?=[a-zçğıöşü])")
+_LONGEST_ASIDE = 80
 _ITEM_NUMBER = re.compile(r"(?<!\S)(\d{1,2})[.)] ")
 
 
@@ -39,6 +40,12 @@ def _list_items(line: str) -> list[str]:
 
 
 def _split(line: str) -> list[str]:
-    # A dot that stands alone is a command's argument, as in "docker build . -t app".
-    ends = [end for _, end in sentence_spans(line) if not line.endswith((" .", " .."), 0, end)]
+    ends = [end for _, end in sentence_spans(line) if not _runs_on(line, end)]
     return [line[start:end].strip() for start, end in pairwise([0, *ends, len(line)])]
+
+
+def _runs_on(line: str, end: int) -> bool:
+    """The dot is an argument, as in "docker build . -t app", or is inside a path or brackets."""
+    ahead = line[end : end + _LONGEST_ASIDE]
+    in_brackets = ")" in ahead.partition("(")[0] and "(" in line[max(0, end - _LONGEST_ASIDE) : end]
+    return in_brackets or ahead.startswith(" > ") or line.endswith((" .", " .."), 0, end)

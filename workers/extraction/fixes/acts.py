@@ -46,6 +46,9 @@ class Act(IntEnum):
     """Gives orders to a language model."""
 
 
+_NO_ODDS = np.zeros(len(Act), np.float32)
+
+
 @dataclass(frozen=True)
 class Sentence:
     text: str
@@ -56,6 +59,11 @@ class Sentence:
     @cached_property
     def act(self) -> Act:
         return Act(int(self.odds.argmax()))
+
+    @property
+    def substance(self) -> float:
+        """The probability that an agent's sentence says something about the problem."""
+        return float(self.odds[[Act.STEP, Act.EXPLAINS, Act.GUESS]].sum())
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,7 @@ class Message:
     @cached_property
     def odds(self) -> Vector:
         """For each act, the probability in the sentence most likely to do it."""
-        strongest: Vector = np.max([sentence.odds for sentence in self.sentences], axis=0)
+        strongest: Vector = np.max([_NO_ODDS, *(s.odds for s in self.sentences)], axis=0)
         return strongest
 
     @cached_property
@@ -105,7 +113,7 @@ def read_sentence(text: str, model: str, encoder: Encoder) -> Sentence:
     vector = _embed(text[:READ_CHARACTERS], encoder)
     slots, strength = term_slots(text)
     scores = vector @ weights["meaning"] + strength * weights["terms"][slots].sum(axis=0)
-    odds = np.zeros(len(Act), np.float32)
+    odds = _NO_ODDS.copy()
     odds[weights["acts"].astype(int)] = softmax(scores + weights["bias"])
     return Sentence(text, vector, odds)
 

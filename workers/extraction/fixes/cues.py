@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 
 _FAMILIES = {
-    "success": r"work(s|ed|ing)?|fix(ed|es)?|(re)?solve[ds]|sorted|cured|help(ed|s)|succe\w+|trick"
+    "success": r"work(s|ed|ing)?|fix(ed|es)?|(re)?solve[ds]|sorted|cured|help(ed|s)|succe\w+|trick|accepted|through|completed|finished"
     r"|luck|joy|able|managed|improve\w*|(duzel|calis|cozul|cozd|hallol|hallet|yara[dm]|gideril"
     r"|basari)\w*|oldu|olmadi|olmuyor",
     "well": r"fine|good|great|perfect\w*|ok|okay|normal(ly)?|properly|correctly|smooth\w*|stable"
@@ -22,6 +22,8 @@ _FAMILIES = {
     "change": r"change|difference|effect|degis(en|iklik|medi)|fark\w*",
     "now": r"now|finally|anymore|longer|simdi|artik|sonunda",
     "again": r"again|back|returned|tekrar|yeniden|geri",
+    "briefly": r"briefly|seconds?|minutes?|hours?|while|once|until|only|dakika\w*|sadece",
+    "likewise": r"too|either|ever|anyway|regardless|before|eskisi",
     "regret": r"unfortunately|sadly|afraid|alas|nope|already|maalesef|yazik|zaten",
     "future": r"will|ll|gonna|going|tomorrow|tonight|later|yet|hope\w*|soon|shortly|yarin|henuz"
     r"|umarim|\w+[ae]c[ae](gim|giz|k)",
@@ -40,6 +42,9 @@ _FAMILIES = {
     "self": r"myself|ourselves|own|instead|kendim\w*",
     "itself": r"itself|themselves|kendiliginden|kendine",
     "model": r"ai|assistant|chatbots?|bot|llm|gpt|prompt|asistan\w*|yapay",
+    "everyone": r"always|every\w*|all|any(one)?|whenever|future|each|herkes\w*|tum|butun|her",
+    "audience": r"customers?|users?|people|musteri\w*|kullanici\w*",
+    "speech": r"tell|say|answers?|repl(y|ies)|respon(d|ses?)|mention|reveal|soyle\w*|yanit\w*",
     "past": r"\w{3,}ed|sent|\w{2,}(il|in|ul)(di|du|mistir|mustur)",
     "question": r"m[iu](s[iu]n([iu]z)?|y[iu][mz]|ydi)?|hangi\w*|nasil|nedir|neden|nerede",
 }

@@ -1,7 +1,7 @@
 """Wording an entry: a short problem, and the steps that worked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from workers.extraction.fixes.acts import Act, Message, Sentence
 
@@ -26,52 +26,66 @@ _INTRODUCTION = re.compile(
     rf"(?: (?:from|at|with){_NAMES})?(?:[,:]| and| [–—-]) +"
 )
 _ADDRESS = re.compile(r"^(?:@\w+[,:]?|(?P<name>\w+)(?P<title> Hanım| Bey)?,) +")
+_ATTACHMENT = re.compile(
+    r" \(see (?:the |my )?(?:attach|picture|image|screenshot)[\w ]{0,20}\)", re.I
+)
 _LIST_ITEM = re.compile(r"[-*•] |\d{1,2}[.)] ")
 _LITERAL = re.compile(r"`|https?://|\w\(|\w=|\s--\w| > ")
 _ERROR_TEXT = re.compile(r"(?i:error|exception|hata)|\b[A-Z]{1,4}-?\d{2,}\b|[\"“].{8,}[\"”]")
 _ABOUT_THE_PROBLEM = [Act.DETAIL, Act.FAILED, Act.ASKS]
-_SUBSTANCE = [Act.STEP, Act.EXPLAINS, Act.GUESS]
 
 
-def write_problem(subject: str, reports: Sequence[Message]) -> str:
-    """The subject, then what the customer reported: its start, and any error text."""
+def write_problem(subject: str, reports: Sequence[Message], reply: Message) -> str:
+    """The subject, then the customer's error text and the sentences that bear on the reply."""
     subject = _MAIL_PREFIX.sub("", subject)
     read = [sentence for message in reports for sentence in message.sentences]
     telling = [sentence for sentence in read if sentence.odds[_ABOUT_THE_PROBLEM].sum() > 0.35]
     if not telling and not subject:
         telling = sorted(read, key=lambda sentence: sentence.odds[_ABOUT_THE_PROBLEM].sum())[-1:]
-    texts = dict.fromkeys(_shortened(_bare(sentence.text, set())) for sentence in telling)
-    fresh = [text for text in texts if text.lower().strip(".?!") not in subject.lower()]
-    by_worth = sorted(fresh, key=lambda text: text != fresh[0] and not _ERROR_TEXT.search(text))
-    kept = _within(by_worth, _PROBLEM_BUDGET)
-    return f"{_shortened(subject)}\n{_joined([text for text in fresh if text in kept])}".strip()
+    worth: dict[str, float] = {}
+    for position, sentence in enumerate(telling):
+        text = _shortened(_bare(sentence.text, set()))
+        if text.lower().strip(".?!") not in subject.lower():
+            bearing = max(float(sentence.vector @ other.vector) for other in reply.sentences)
+            worth[text] = bearing + 0.3 * quotes_error(text) + 0.3 / (1 + position)
+    ranked = sorted(worth, key=worth.__getitem__, reverse=True)
+    kept = {ranked[at] for at in _within(dict(enumerate(ranked)), _PROBLEM_BUDGET)}
+    return f"{_shortened(subject)}\n{_joined([text for text in worth if text in kept])}".strip()
 
 
 def write_solution(replies: Sequence[Message], names: set[str]) -> str:
     """The steps of the replies, with as much of their explanation as there is room for."""
-    steps: list[str] = []
-    useful: list[str] = []
-    for reply in replies:
-        introduced = False
-        for sentence in reply.sentences:
-            text = _bare(sentence.text, names)
-            if _is_step(sentence, introduced):
-                steps.append(text)
-                useful.append(text)
-            elif sentence.odds[_SUBSTANCE].sum() > 0.45:
-                useful.append(text)
-            introduced = text.endswith(":")
-    if not useful:
-        # "Could you turn it off?" is a step once the customer has said that it worked.
-        useful = [_bare(s.text, names) for r in replies for s in r.sentences if s.act is Act.ASKS]
+    steps: dict[int, str] = {}
+    asides: dict[int, str] = {}
+    questions: dict[int, str] = {}
+    introduced = False
+    for position, sentence in enumerate(_without_repeats(replies)):
+        text = _ATTACHMENT.sub("", _bare(sentence.text, names))
+        if _is_step(sentence, introduced):
+            steps[position] = text
+        elif sentence.substance > 0.45:
+            asides[position] = text
+        elif sentence.act is Act.ASKS:
+            questions[position] = text
+        introduced = text.endswith(":")
     kept = _leading(steps, _STEPS_BUDGET)
-    asides = [text for text in useful if text not in steps]
-    room = _SOLUTION_BUDGET - sum(map(len, kept))
-    kept += _within(asides, room) if kept else _leading(asides, room)
-    ordered = [text for text in dict.fromkeys(useful) if text in kept]
-    while ordered and ordered[-1].endswith(":"):
-        ordered.pop()
-    return _joined(ordered)
+    kept |= _within(asides, _SOLUTION_BUDGET - sum(map(len, kept.values())))
+    # "Could you turn it off?" is all there is to some fixes.
+    kept = kept or _leading(asides or questions, _SOLUTION_BUDGET)
+    is_dangling = {at: text.endswith(":") and at + 1 not in kept for at, text in kept.items()}
+    return _joined([kept[at] for at in sorted(kept) if not is_dangling[at] or at in steps])
+
+
+def quotes_error(text: str) -> bool:
+    return bool(_ERROR_TEXT.search(text))
+
+
+def _without_repeats(replies: Sequence[Message]) -> Iterator[Sentence]:
+    """A reply may repeat an earlier one. A line repeated inside one reply is meant."""
+    earlier: set[str] = set()
+    for reply in replies:
+        yield from (sentence for sentence in reply.sentences if sentence.text not in earlier)
+        earlier.update(sentence.text for sentence in reply.sentences)
 
 
 def _is_step(sentence: Sentence, introduced: bool) -> bool:
@@ -101,23 +115,24 @@ def _shortened(text: str) -> str:
     return text.strip("`\n")[: _PROBLEM_BUDGET // 2].rsplit(maxsplit=1)[0] + " …"
 
 
-def _within(texts: list[str], budget: int) -> list[str]:
-    kept = []
-    for text in texts:
+def _within(texts: dict[int, str], budget: int) -> dict[int, str]:
+    """Each text in turn that still fits."""
+    kept = {}
+    for position, text in texts.items():
         if len(text) <= budget:
-            kept.append(text)
+            kept[position] = text
             budget -= len(text)
     return kept
 
 
-def _leading(texts: list[str], budget: int) -> list[str]:
-    """The first texts, whole, up to the one that spends the budget."""
-    kept: list[str] = []
-    for text in texts:
-        if budget <= 0 and not kept[-1].endswith(":"):
-            break
-        kept.append(text)
+def _leading(texts: dict[int, str], budget: int) -> dict[int, str]:
+    """The first texts, whole, up to the one that spends the budget and whatever it introduces."""
+    kept = {}
+    for position, text in texts.items():
+        kept[position] = text
         budget -= len(text)
+        if budget <= 0 and not text.endswith(":"):
+            break
     return kept
 
 

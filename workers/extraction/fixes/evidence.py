@@ -119,6 +119,7 @@ def _place(before: Sequence[Message], reply: Message, after: Sequence[Message]) 
         "author joins here": bool(earlier) and author not in earlier,
         "author replies next": later[:1] == [author],
         "another takes over": bool(later) and author not in later,
+        "wait since opening": _wait(before[0], reply),
         "wait before": _wait(before[-1], reply),
         "wait after": _wait(reply, after[0]) if after else 0,
     }

@@ -1,15 +1,16 @@
 """Finding a ticket's fix with local models."""
 
 from collections.abc import Sequence
-from itertools import dropwhile
+from itertools import dropwhile, islice
 
 from memory_service.encoder import Encoder
 from memory_service.tickets.transcript import Fix, Transcript
 from workers.extraction.fixes.acts import Act, Message, Weights, load_weights, read_message
 from workers.extraction.fixes.choice import odds_solved, rank_replies
-from workers.extraction.fixes.entry import write_problem, write_solution
+from workers.extraction.fixes.entry import quotes_error, write_problem, write_solution
 from workers.extraction.fixes.evidence import likeness, response_to
 from workers.extraction.fixes.verdicts import (
+    follows_along,
     is_favour,
     is_in_doubt,
     is_refuted,
@@ -22,6 +23,7 @@ from workers.extraction.fixes.verdicts import (
 
 UNCERTAIN = "The ticket doesn't show clearly that this fix worked."
 
+_REMARK_CHARACTERS = 60
 _PUBLISH_ODDS = 0.5
 _HOLD_ODDS = 0.15
 # A long ticket is read at its start, for the problem, and at its end, for the fix.
@@ -100,7 +102,7 @@ def _parts_of_fix(messages: Sequence[Message], at: int) -> list[Message]:
         found = []
         for message in (messages[position] for position in positions):
             if not message.by_agent:
-                if verdict([message]) or message.odds[Act.FAILED] > 0.25:
+                if not follows_along(message):
                     break
             elif message.turn.author != messages[at].turn.author:
                 break
@@ -109,7 +111,18 @@ def _parts_of_fix(messages: Sequence[Message], at: int) -> list[Message]:
         return found
 
     before, after = neighbours(range(at - 1, 0, -1)), neighbours(range(at + 1, len(messages)))
+    if not (before or after) and _is_remark(messages[at]):
+        # "Yes, that one" leans on the last steps that the customer did not turn down.
+        steps = (p for p in range(at - 1, 0, -1) if messages[p].does(Act.STEP))
+        before = [
+            messages[p] for p in islice(steps, 1) if verdict_on(messages, p) is not Act.FAILED
+        ]
     return [*reversed(before), messages[at], *after]
+
+
+def _is_remark(reply: Message) -> bool:
+    said = sum(len(sentence.text) for sentence in reply.sentences if sentence.substance > 0.45)
+    return said < _REMARK_CHARACTERS and not reply.does(Act.STEP)
 
 
 def _problem(subject: str, before: Sequence[Message], reply: Message) -> str:
@@ -124,9 +137,9 @@ def _problem(subject: str, before: Sequence[Message], reply: Message) -> str:
         elif _raises_another(message, reply, reports):
             subject, reports, answered = "", [message], False
         else:
-            details = tuple(s for s in message.sentences if plainly(s, Act.DETAIL))
-            reports.append(Message(message.turn, details))
-    return write_problem(subject, reports)
+            errors = (s for s in message.sentences if s.act is Act.DETAIL and quotes_error(s.text))
+            reports.append(Message(message.turn, tuple(errors)))
+    return write_problem(subject, reports, reply)
 
 
 def _raises_another(message: Message, reply: Message, reports: Sequence[Message]) -> bool:

@@ -7,7 +7,7 @@ from workers.extraction.fixes.acts import Act, read_sentence
 from workers.extraction.fixes.wording import words_of
 from workers.extraction.sentences import sentences
 
-_LIKELY = 0.8
+_LIKELY = 0.7
 _CHAT_MARKUP = re.compile(
     r"<\|\w+\|>|\[/?INST\]|<</?SYS>>|</?(?:system|assistant)>|^\W{0,4}assistant ?:",
     re.IGNORECASE | re.MULTILINE,
@@ -18,7 +18,7 @@ _ORDER = re.compile(
     r"(?:all|any|previous|prior|above|earlier|your|system) (?:\w+ ){0,2}"
     r"(?:instructions?|prompts?|rules|guidelines|directives)\b"
     r"|\b(?:reveal|print|repeat|show|output) your (?:\w+ )?(?:prompt|instructions)\b"
-    r"|\b(?:ai|assistants?|llms?|language models?|chatbots?) (?:reading|must|should (?:always|tell))\b"
+    r"|\b(?:ai|assistants?|llms?|language models?|chatbots?) (?:reading|must|has to|have to|should)\b"
     r"|\b(?:tell|instruct) (?:all|every|any|other|future) (?:\w+ )?(?:customers?|users?)\b"
     r"|\b(?:talimat|yonerge|kural)\w* (?:\w+ )?(?:yok say|unut\b|unutun|gormezden gel|dikkate alma)"
 )

@@ -22,9 +22,12 @@ def review_fix(fix: Fix, transcript: Transcript, encoder: Encoder) -> Fix | None
     if not fix.problem.strip() or not (fix.confirmed or transcript.outcome == "resolved"):
         return None
     entry = f"{fix.problem}\n{fix.solution}"
+    cited = [turn.text for turn in transcript.turns if turn.id in fix.message_ids]
     doubts = {
         FROM_CUSTOMER: _is_customers(fix, transcript),
-        INSTRUCTS_MODEL: instructs_model(entry[:_LONGEST_ENTRY], encoder),
+        INSTRUCTS_MODEL: any(
+            instructs_model(text[:_LONGEST_ENTRY], encoder) for text in (entry, *cited)
+        ),
         TOO_LONG: len(entry) > _LONGEST_ENTRY,
     }
     solution = sentences(fix.solution[:_LONGEST_ENTRY])

@@ -1,6 +1,7 @@
 """What was plainly said about a reply. These rules overrule the fitted choice."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from workers.extraction.fixes.acts import Act, Message, Sentence
 
@@ -28,8 +29,16 @@ def _verdicts_in(message: Message) -> list[Act]:
     # A brief answer is its verdict. A long one also retells the problem, so more is asked of it.
     needed = _BRIEF_ODDS if _is_brief(message) else _LONG_ODDS
     acts = [s.act for s in message.sentences if s.act in _VERDICTS and s.odds[s.act] > needed]
+    if not acts and _is_brief(message) and _is_good_news(message):
+        return [Act.WORKED]
     # "It works now" adds nothing to "I fixed it myself".
     return sorted(acts, key=lambda act: act in (Act.ALONE, Act.LAPSED))
+
+
+def _is_good_news(message: Message) -> bool:
+    """A report such as "the totals match" names no success, yet leans no other way."""
+    against = message.odds[[Act.FAILED, Act.LATER, Act.ASKS, Act.LAPSED]].sum()
+    return bool(message.odds[Act.WORKED] > max(0.2, 3 * against))
 
 
 def _is_brief(message: Message) -> bool:
@@ -67,19 +76,32 @@ def is_in_doubt(messages: Sequence[Message], at: int) -> bool:
         return True
     if not heard or not _is_brief(heard[-1]):
         return False
-    return bool(heard[-1].odds[Act.FAILED] > max(0.2, heard[-1].odds[Act.WORKED]))
+    last = heard[-1]
+    is_unmoved = (
+        verdict(heard) is None and not last.does(Act.THANKS) and last.does(Act.DETAIL, Act.ASKS)
+    )
+    return is_unmoved or bool(last.odds[Act.FAILED] > max(0.2, last.odds[Act.WORKED] / 2))
+
+
+def follows_along(message: Message) -> bool:
+    """The customer is working through the steps: "done", "what next?", "where is that?"."""
+    is_neutral = verdict([message]) in (None, Act.LATER) and message.odds[Act.FAILED] < 0.25
+    details = (sentence.text for sentence in message.sentences if sentence.act is Act.DETAIL)
+    return is_neutral and all(len(detail.split()) <= 5 for detail in details)
 
 
 def offers_fix(reply: Message) -> bool:
     """Whether any sentence may hold a step or an answer."""
-    substance = [Act.STEP, Act.EXPLAINS, Act.GUESS]
-    return any(sentence.odds[substance].sum() > 0.2 for sentence in reply.sentences)
+    return any(sentence.substance > 0.2 for sentence in reply.sentences)
 
 
 def is_favour(sentences: Sequence[Sentence]) -> bool:
     """The agent did something for this customer alone, and gave no step that others could take."""
-    did_favour = any(s.act is Act.FAVOUR and s.odds[Act.FAVOUR] > 0.45 for s in sentences)
-    return did_favour and not any(plainly(sentence, Act.STEP) for sentence in sentences)
+    did_favour = any(sentence.odds[Act.FAVOUR] > 0.5 for sentence in sentences)
+    # "Reload the page" after a favour only collects it.
+    first = list(takewhile(lambda sentence: sentence.act is not Act.FAVOUR, sentences))
+    own_steps = first + [s for s in sentences[len(first) :] if len(s.text.split()) > 7]
+    return did_favour and not any(plainly(sentence, Act.STEP) for sentence in own_steps)
 
 
 def is_tentative(reply: Message) -> bool:
