@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import socket
 import subprocess
 import sys
 import tempfile
@@ -15,6 +14,7 @@ from pathlib import Path
 import httpx
 
 from benchmarks.data import Record
+from memory_service.cli.remote import free_port
 
 _BATCH = 100
 # A first start exports the models, or indexes a million memories.
@@ -69,17 +69,13 @@ def running_service(data_dir: Path | None = None, **settings: object) -> Iterato
         started = time.perf_counter()
         process = subprocess.Popen(
             [program, "serve", "--data-dir", folder, "--port", str(port)],
+            stdout=subprocess.DEVNULL,
             env=_environment({"admin_key": key, "log_level": "warning"} | settings),
         )
         stack.callback(process.wait)
         stack.callback(process.terminate)
         _wait_until_ready(process, http)
         yield Service(url, key, process.pid, time.perf_counter() - started, http)
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
 
 
 def _environment(settings: dict[str, object]) -> dict[str, str]:

@@ -41,7 +41,7 @@ def record_signals(entry: Row[Any], newest: datetime) -> Signals:
     voices = entry.helped + entry.failed
     return {
         # Fixes that cost agents many replies are the ones that get asked for again.
-        "effort": _count(entry.customers),
+        "effort": _count(entry.replies),
         "detail": math.log1p(len(entry.solution) / _SHORT_SOLUTION),
         "confirmed": _count(entry.confirmations) ** 0.5,
         "customers": _count(max(entry.customers - 1, 0)),

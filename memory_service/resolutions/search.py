@@ -35,7 +35,7 @@ _MEANING_UNREAD = 0.25
 _row = resolutions.c
 _LOAD = select(
     *_row["pk", "id", "status", "problem", "solution", "vector", "last_seen_at"],
-    *_row["customers", "confirmations", "helped", "failed"],
+    *_row["customers", "confirmations", "helped", "failed", "replies"],
 ).where(_row.pk.in_(bindparam("pks", expanding=True)))
 
 
