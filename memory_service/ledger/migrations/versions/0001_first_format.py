@@ -27,6 +27,13 @@ def upgrade() -> None:
     op.create_index(op.f("ix_audit_at"), "audit", ["at"], unique=False)
     op.create_index(op.f("ix_audit_object_id"), "audit", ["object_id"], unique=False)
     op.create_table(
+        "console_sessions",
+        sa.Column("hash", sa.Text(), nullable=False),
+        sa.Column("key_hash", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("hash", name=op.f("pk_console_sessions")),
+    )
+    op.create_table(
         "counters",
         sa.Column("day", sa.Date(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -139,6 +146,22 @@ def upgrade() -> None:
         sa.Column("term", sa.Text(), nullable=False),
         sa.Column("keep", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("term", name=op.f("pk_terms")),
+    )
+    op.create_table(
+        "bank_profiles",
+        sa.Column("pk", KEY, nullable=False),
+        sa.Column("customer_pk", KEY, nullable=True),
+        sa.Column("profile", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["customer_pk"],
+            ["customers.pk"],
+            name=op.f("fk_bank_profiles_customer_pk"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("pk", name=op.f("pk_bank_profiles")),
+    )
+    op.create_index(
+        op.f("ix_bank_profiles_customer_pk"), "bank_profiles", ["customer_pk"], unique=False
     )
     op.create_table(
         "conversations",
