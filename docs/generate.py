@@ -61,7 +61,8 @@ def _sections(command: Any, name: str) -> Iterator[str]:
             yield from _sections(subcommand, f"{name} {word}")
     else:
         context = command.context_class(command, info_name=name, terminal_width=96)
-        yield f"## {name.removeprefix('support-memory ')}\n\n```text\n{command.get_help(context)}\n```"
+        title = name.removeprefix("support-memory ")
+        yield f"## {title}\n\n```text\n{command.get_help(context)}\n```"
 
 
 if __name__ == "__main__":

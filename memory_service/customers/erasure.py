@@ -8,6 +8,7 @@ from sqlalchemy import Connection, delete, insert, select, union, update
 from memory_service.audit.trail import record
 from memory_service.customers.identity import find_customer
 from memory_service.customers.tables import erasures
+from memory_service.errors import Unavailable
 from memory_service.fields import digest, new_id, now
 from memory_service.index.base import CUSTOMER_MEMORY
 from memory_service.index.changes import note_changes, request_compaction
@@ -60,7 +61,13 @@ def finish_erasures(ledger: Ledger) -> None:
         with ledger.read() as db:
             latest = get_state(db, _UNVACUUMED)
         if latest:
-            ledger.empty_log(vacuum=True)
+            ledger.vacuum()
+            if not ledger.empty_log(patience_ms=10_000):
+                raise Unavailable(
+                    "The customer is erased, but a backup or export in progress keeps old pages"
+                    " on disk. Repeat the call.",
+                    retry_after=10,
+                )
             with ledger.write() as db:
                 if get_state(db, _UNVACUUMED) == latest:
                     set_state(db, _UNVACUUMED, None)

@@ -127,19 +127,23 @@ class Ledger:
             yield page
             last = page[-1]
 
-    def empty_log(self, *, vacuum: bool = False) -> None:
-        """Drop the old pages that SQLite's write-ahead log keeps.
-
-        `vacuum` first rewrites the file, since even with `secure_delete` a page that was
-        rebalanced can keep a stray copy of a row.
-        """
-        if not self.is_sqlite:
-            return
-        with self._turn, self.read() as db:
-            if vacuum:
+    def vacuum(self) -> None:
+        """Rewrite SQLite's file. Despite `secure_delete`, a split page can keep a stray row."""
+        if self.is_sqlite:
+            with self._turn, self.read() as db:
                 db.exec_driver_sql("VACUUM")
-            if db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-                raise Unavailable("A long read keeps the ledger's log in use.", retry_after=5)
+
+    def empty_log(self, *, patience_ms: int) -> bool:
+        """Drop the old pages in SQLite's write-ahead log. False if a long read still needs them."""
+        if not self.is_sqlite:
+            return True
+        with self._turn, self.read() as db:
+            # Writers wait for as long as this does.
+            db.exec_driver_sql(f"PRAGMA busy_timeout={patience_ms}")
+            try:
+                return not db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+            finally:
+                db.exec_driver_sql(f"PRAGMA busy_timeout={_WAIT_SECONDS * 1000}")
 
     def close(self) -> None:
         self.engine.dispose()

@@ -33,9 +33,7 @@ def background_work(services: Services) -> Iterator[None]:
     lease.renew(seize=not settings.qdrant_url)
     committer = _Committer(services, lease)
     with ExitStack() as stack:
-        stack.enter_context(suppress(Unavailable))
-        stack.callback(lease.release)
-        stack.callback(services.tally.flush, ledger)
+        stack.callback(_sign_off, services, lease)
         stack.enter_context(Repeater("lease", lease.renew, settings.lease_seconds / 4))
         stack.enter_context(Repeater("committer", committer.step, _COMMIT_POLL_SECONDS))
         stack.enter_context(Repeater("tally", lambda: services.tally.flush(ledger), 2))
@@ -62,6 +60,7 @@ class _Committer:
         self._services = services
         self._lease = lease
         self._due: dict[Callable[[], None], float] = {}
+        self._log_is_stale = False
         self.repaired = threading.Event()
 
     def step(self) -> bool:
@@ -74,6 +73,11 @@ class _Committer:
             indexer.replay()
             self.repaired.set()
         is_busy = commit_next(services.ledger, services.index, indexer)
+        if is_busy:
+            self._log_is_stale = True
+        elif self._log_is_stale:
+            # The log still holds tickets as they were received, secrets and all.
+            self._log_is_stale = not services.ledger.empty_log(patience_ms=0)
         self._every(_SETTLE_SECONDS, indexer.settle)
         return is_busy
 
@@ -81,6 +85,12 @@ class _Committer:
         if time.monotonic() >= self._due.get(task, 0):
             task()
             self._due[task] = time.monotonic() + seconds
+
+
+def _sign_off(services: Services, lease: CommitterLease) -> None:
+    with suppress(Unavailable):
+        services.tally.flush(services.ledger)
+        lease.release()
 
 
 def _chores(services: Services) -> bool:

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Table, delete, exc, func, insert, select, tup
 
 from memory_service.audit import trail
 from memory_service.audit.tables import audit
+from memory_service.console.tables import console_sessions
 from memory_service.customers.erasure import finish_erasures, remove_customer
 from memory_service.customers.tables import erasures
 from memory_service.errors import Conflict, Invalid
@@ -27,7 +28,7 @@ from memory_service.ledger.tables import customers, resolutions, state
 
 _ROWS_A_STEP = 500
 # These describe the running deployment, not its data.
-_TRANSIENT = (leases, index_changes)
+_TRANSIENT = (leases, index_changes, console_sessions)
 # A restore adds to these, so it can't undo a revocation or an erasure.
 _MERGED = (keys, erasures)
 

@@ -28,7 +28,7 @@ def filled(store):
 
 
 def test_a_lost_index_says_so_and_is_rebuilt(filled, open_store, tmp_path):
-    filled.ledger.empty_log()
+    filled.ledger.empty_log(patience_ms=1000)
     shutil.copy(filled.settings.data_dir / "ledger.sqlite", tmp_path)
     with build_services(Settings(data_dir=tmp_path)) as services, pytest.raises(Unavailable):
         context(services, "b")

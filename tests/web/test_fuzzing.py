@@ -9,7 +9,7 @@ from tests.support.fake_llm import FakeLlm
 
 def test_no_generated_request_gets_a_server_error(start_service, tmp_path):
     with FakeLlm() as llm:
-        service = start_service(llm_url=f"{llm.url}/v1")
+        service = start_service(llm_url=f"{llm.url}/v1", extractor="local")
         command = [
             Path(sys.executable).with_name("schemathesis"),
             "run",

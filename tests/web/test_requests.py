@@ -8,6 +8,7 @@ import httpx
 import pytest
 
 from memory_service.web.limits import MAX_BODY_BYTES, MAX_NESTING, MAX_VALUES
+from tests.support.service import eventually
 from tests.support.tickets import solved, stating, ticket
 
 PRIVATE = "zanzibarite"
@@ -142,6 +143,12 @@ def test_fifty_customers_at_once_get_only_their_own_memory(service):
 
     with ThreadPoolExecutor(50) as pool:
         assert list(pool.map(own_numbers, range(50))) == [[number] for number in range(50)]
+
+
+def test_a_secret_leaves_the_data_folder_once_its_ticket_is_processed(service):
+    service.learn(ticket("secret", "secret", "Login fails. My password is Birch!5520w."))
+    files = service.data_dir.glob
+    assert eventually(lambda: all(b"Birch!5520w" not in f.read_bytes() for f in files("ledger*")))
 
 
 def test_facts_can_be_changed_over_http(service):
