@@ -3,7 +3,6 @@
 python -m benchmarks.conversations --data FOLDER
 """
 
-import argparse
 import json
 import statistics
 import tempfile
@@ -160,10 +159,8 @@ def _context_ms(service: Service, history: list[Record]) -> float:
     return (time.perf_counter() - began) * 1000
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, metavar="FOLDER")
-    conversations = read_records(parser.parse_args().data, "tool-calls/conversations")
+def measure(data: Path) -> Record:
+    conversations = read_records(data, "tool-calls/conversations")
     count = cache(TokenCounter(Settings().cache_dir).count)
     half = len(conversations) // 2
     with FakeLlm() as llm, running_service(llm_url=f"{llm.url}/v1", extractor="local") as service:
@@ -172,8 +169,4 @@ def main() -> None:
             "pruning_second_half": measure_pruning(service, conversations[half:], count),
             "first_token": measure_first_token(service, llm, conversations),
         }
-    print(json.dumps({**figures, "team": compare_teams(count)}, indent=2))
-
-
-if __name__ == "__main__":
-    main()
+    return {**figures, "team": compare_teams(count)}

@@ -14,6 +14,7 @@ from pydantic import (
 )
 
 from memory_service.errors import Invalid
+from memory_service.faults import describe_faults
 from memory_service.fields import Id
 
 NEXT_AGENT = "next_agent"
@@ -138,9 +139,4 @@ def load_team(path: Path | None) -> Team:
     except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
         raise Invalid(f"The team file {path} can't be read: {error}") from error
     except ValidationError as error:
-        faults = (
-            f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}"
-            for fault in error.errors()
-        )
-        listed = "; ".join(fault.removeprefix(": ") for fault in faults)
-        raise Invalid(f"The team file {path} is invalid: {listed}") from error
+        raise Invalid(f"The team file {path} is invalid: {describe_faults(error)}") from error
