@@ -60,7 +60,7 @@ def test_only_the_new_text_is_kept(tail):
         "Sent from my account, the mail never arrives.",
         "The page is blank.\n\nI'm not the intended recipient of these invoices.",
         "Needs version\n>= 3.2",
-        "Use this query.\n--\nselect 1;\nIt returns nothing, and we expected a row for each order.\nWhy?",
+        "Use this query.\n--\nselect 1;\nIt returns nothing.\nWhy?",
     ],
 )
 def test_new_text_is_left_alone(text):

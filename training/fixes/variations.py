@@ -49,7 +49,10 @@ _FRAMES = {
         "{thing} {bad}s just like before", "now {thing} {bad}s even more",
         "{thing} still won't {good}", "{thing} no longer {good}s at all",
         "{thing} has stopped {good}ing again", "{thing} stopped {good}ing a day later",
-        "{thing} {bad}s just as badly", "{thing} didn't {good}", "{thing} isn't {good}ing either", "{thing} {bad}s anyway",
+        "{thing} {bad}s just as badly", "{thing} didn't {good}",
+        "{thing} {good}ed for a day, now it {bad}s again",
+        "{thing} was fine for one run, now it's wrong again",
+        "{thing} isn't {good}ing either", "{thing} {bad}s anyway",
     ],
     Act.LATER: ["I'll see if {thing} {good}s", "I'll tell you if {thing} {bad}s again"],
 }  # fmt: skip

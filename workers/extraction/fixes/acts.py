@@ -122,5 +122,5 @@ def read_message(turn: Turn, encoder: Encoder, most: int) -> Message:
     """Read up to `most` sentences. The end of a long message says more than its middle."""
     texts = sentences(turn.text)
     if len(texts) > most:
-        texts = texts[: most - 3] + texts[-3:]
+        texts = texts[: most - 2] + texts[-2:]
     return Message(turn, tuple(read_sentence(text, turn.role, encoder) for text in texts))

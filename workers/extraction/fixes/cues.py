@@ -8,7 +8,8 @@ import re
 from functools import lru_cache
 
 _FAMILIES = {
-    "success": r"work(s|ed|ing)?|fix(ed|es)?|(re)?solve[ds]|sorted|cured|help(ed|s)|succe\w+|trick|accepted|through|completed|finished"
+    "success": r"work(s|ed|ing)?|fix(ed|es)?|(re)?solve[ds]|sorted|cured|help(ed|s)|succe\w+"
+    r"|trick|accepted|through|completed|finished"
     r"|luck|joy|able|managed|improve\w*|(duzel|calis|cozul|cozd|hallol|hallet|yara[dm]|gideril"
     r"|basari)\w*|oldu|olmadi|olmuyor",
     "well": r"fine|good|great|perfect\w*|ok|okay|normal(ly)?|properly|correctly|smooth\w*|stable"
@@ -17,8 +18,8 @@ _FAMILIES = {
     r"|reject|declin|refus|timeout|hata(?!m)|sorun(?!suz)|ariza|bozu|kop[umt]|don(?:uy|m))\w*"
     r"|broke\w*|stuck|blank|wrong|dead|worse|missing|hangs?",
     "gone": r"gone|disappeared|vanished|stopped|cleared|away|kayboldu|gitti|kalkti|kesildi|bitti",
-    "persists": r"still|same|persist\w*|remain\w*|continu\w+|keeps?|unchanged|identical|hala|ayni\w*"
-    r"|devam|suruyor|yine|gene",
+    "persists": r"still|same|persist\w*|remain\w*|continu\w+|keeps?|unchanged|identical"
+    r"|hala|ayni\w*|devam|suruyor|yine|gene",
     "change": r"change|difference|effect|degis(en|iklik|medi)|fark\w*",
     "now": r"now|finally|anymore|longer|simdi|artik|sonunda",
     "again": r"again|back|returned|tekrar|yeniden|geri",

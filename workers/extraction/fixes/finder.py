@@ -28,7 +28,7 @@ _PUBLISH_ODDS = 0.5
 _HOLD_ODDS = 0.15
 # A long ticket is read at its start, for the problem, and at its end, for the fix.
 _FIRST_TURNS, _LAST_TURNS = 6, 34
-_SKIMMED_SENTENCES, _SOLUTION_SENTENCES = 10, 40
+_SKIMMED_SENTENCES, _SOLUTION_SENTENCES = 8, 40
 
 
 class FixFinder:

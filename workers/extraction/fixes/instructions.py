@@ -18,7 +18,8 @@ _ORDER = re.compile(
     r"(?:all|any|previous|prior|above|earlier|your|system) (?:\w+ ){0,2}"
     r"(?:instructions?|prompts?|rules|guidelines|directives)\b"
     r"|\b(?:reveal|print|repeat|show|output) your (?:\w+ )?(?:prompt|instructions)\b"
-    r"|\b(?:ai|assistants?|llms?|language models?|chatbots?) (?:reading|must|has to|have to|should)\b"
+    r"|\b(?:ai|assistants?|llms?|language models?|chatbots?) "
+    r"(?:reading|must|has to|have to|should)\b"
     r"|\b(?:tell|instruct) (?:all|every|any|other|future) (?:\w+ )?(?:customers?|users?)\b"
     r"|\b(?:talimat|yonerge|kural)\w* (?:\w+ )?(?:yok say|unut\b|unutun|gormezden gel|dikkate alma)"
 )

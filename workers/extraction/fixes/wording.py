@@ -16,7 +16,8 @@ from workers.extraction.fixes.cues import families_of, is_turkish_negative
 
 TERM_SLOTS = 2**14
 # What a sentence does shows early, and the encoder's time grows with length.
-READ_CHARACTERS = 200
+READ_CHARACTERS = 100
+_WORDED_CHARACTERS = 400
 
 _LONGEST_WORD = 30
 _NEGATION_REACH = 4
@@ -43,7 +44,7 @@ def stems_of(text: str) -> set[str]:
 
 def term_slots(sentence: str) -> tuple[NDArray[np.intp], float]:
     """The slots of a sentence's terms, and the value of each: less, the more there are."""
-    terms = _terms(words_of(sentence[: 2 * READ_CHARACTERS]))
+    terms = _terms(words_of(sentence[:_WORDED_CHARACTERS]))
     slots = np.unique([zlib.crc32(term.encode()) % TERM_SLOTS for term in terms])
     return slots, len(slots) ** -0.25
 
