@@ -36,7 +36,7 @@ class Anonymizer:
         exported(WORD_ENCODER, "embedding", self._cache_dir)
 
     def scrub(self, text: str, identity: Identity = _NOBODY, rules: Rules = _NO_RULES) -> SafeText:
-        """Replace what is personal with placeholders. Never raises; a second scrub changes nothing."""
+        """Put placeholders for what is personal. Never raises; a second scrub changes nothing."""
         return admit(text, lambda: self._start(identity, rules))
 
     def _start(self, identity: Identity, rules: Rules) -> "Scrubbing":

@@ -44,6 +44,9 @@ class Draft:
             self._render()
         return bool(new)
 
+    def masked_values(self) -> list[tuple[str, str]]:
+        return [(each.type, self._original[each.start : each.end]) for each in self.findings]
+
     def _origin(self, at: int) -> tuple[int, int]:
         piece = self._pieces[bisect_right(self._pieces, at, key=lambda piece: piece.at) - 1]
         start = piece.start + at - piece.at

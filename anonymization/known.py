@@ -1,7 +1,8 @@
 """Mask the people, companies and ids that the ticket itself names."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 import regex
 
@@ -15,9 +16,11 @@ from anonymization.spelling import TURKISH_ENDING, fold, parts
 from anonymization.words import cues
 from anonymization.words.lexicon import lexicon
 
+_MOST_ECHOES = 200
 _LETTERS = regex.compile(r"\p{L}+")
 _ENDINGS = rf"(?:s|{TURKISH_ENDING}{{1,3}})"
 _INFLECTED = regex.compile(_ENDINGS)
+_CALLED_AN_ID = r"(?:customer|account|user|client|musteri)\W{0,2}(?:id|no)?\W{1,3}"
 _SEPARATOR = r"[\s._,'&-]{0,3}"
 _STARTS_SENTENCE = regex.compile(r"(?<=(?:^|[\n.!?:>\"(*-])\s{0,8})")
 _WORD_BEFORE = regex.compile(r"(?r)(\w{1,20})[,:]?\s{1,3}")
@@ -94,9 +97,7 @@ class Known:
         pattern = regex.escape(value)
         if value.isdecimal() and (len(value) < 5 or int(value) % 1000 == 0 or value == "65535"):
             # Alone, "17" is as likely a version or a count.
-            self._phrases[
-                rf"(?:customer|account|user|client|musteri)\W{{0,2}}(?:id|no)?\W{{1,3}}\K{pattern}\b"
-            ] = "ID"
+            self._phrases[rf"{_CALLED_AN_ID}\K{pattern}\b"] = "ID"
         elif len(value) > 2 and not (lexicon().is_common(value) or _is_role(value)):
             self._phrases[_whole(pattern)] = "ID"
 
@@ -126,6 +127,20 @@ class Known:
             elif inflected or name in pieces or (len(name) > 4 and not known.is_ordinary(word)):
                 return kind
         return None
+
+
+def given_away(masked: Iterable[tuple[str, str]]) -> Identity:
+    """The rare words of masked (type, value) pairs: a domain in an address names the company."""
+    known = lexicon()
+    rare: dict[str, list[str]] = defaultdict(list)
+    for kind, value in masked:
+        for word in _LETTERS.findall(fold(value)):
+            plain = known.is_known(word) or word in known.turkish or word in known.foreign
+            if 3 < len(word) < 30 and not plain and word not in known.namesakes:
+                rare[kind].append(word)
+    names = dict.fromkeys(rare["PERSON"] + rare["USER"])
+    others = dict.fromkeys(rare["EMAIL"] + rare["HOST"] + rare["ORGANIZATION"])
+    return Identity(names=tuple(names)[:_MOST_ECHOES], organizations=tuple(others)[:_MOST_ECHOES])
 
 
 def _whole(pattern: str) -> str:

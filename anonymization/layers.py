@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 
 import regex
@@ -10,7 +11,7 @@ import regex
 from anonymization.draft import Draft
 from anonymization.findings import Finding, Stretches
 from anonymization.identity import Identity
-from anonymization.known import Known
+from anonymization.known import Known, given_away
 from anonymization.patterns.birth_dates import BIRTH_DATES
 from anonymization.patterns.contacts import CONTACTS
 from anonymization.patterns.hosts import Hosts
@@ -55,19 +56,23 @@ class Scrubbing:
 
     def run(self, text: str) -> tuple[str, tuple[Finding, ...], tuple[str, ...]]:
         """Return the scrubbed text, what was masked, and the doubtful words left in commands."""
-        draft = self.mask(text, self.sure_layers() + self._guesses())
-        doubtful = self._suspects.in_commands(draft.text, self.sheltered(draft.text))
+        draft = Draft(text)
+        echoes = partial(self._find_echoes, draft)
+        guesses = [(self._find_names,), (echoes, self._find_suspects, *REST_OF_A_NAME)]
+        self.mask(draft, [*self.sure_layers(), *guesses])
+        left = self._suspects.in_commands(draft.text, self.sheltered(draft.text))
+        doubtful = (draft.text[start:end] for start, end in left)
         scrubbed = self._models.presidio.replace(text, draft.findings)
         return scrubbed, tuple(draft.findings), tuple(dict.fromkeys(doubtful))
 
-    def mask(self, text: str, layers: list[tuple[Finder, ...]]) -> Draft:
+    def mask(self, draft: Draft, layers: list[tuple[Finder, ...]]) -> None:
         """Go round until no layer finds more: one name gives away the next, and a rescan agrees."""
-        draft, idle = Draft(text), 0
+        idle = 0
         for layer in layers * _MOST_PASSES:
             self._time_left()
             idle = 0 if draft.mask(self._models.presidio.find(draft.text, layer)) else idle + 1
             if idle == len(layers):
-                return draft
+                return
         raise TimeoutError
 
     def sure_layers(self) -> list[tuple[Finder, ...]]:
@@ -88,15 +93,23 @@ class Scrubbing:
             [*find_terms(text, self._rules.keep_terms), *self._hosts.find_public(text)]
         )
 
-    def _guesses(self) -> list[tuple[Finder, ...]]:
-        return [(self._find_names,), (self._find_suspects, *REST_OF_A_NAME)]
+    def _find_echoes(self, draft: Draft, text: str) -> Iterator[Finding]:
+        """What was masked in one place is masked everywhere."""
+        known = Known(given_away(draft.masked_values()), self._rules)
+        return _outside(self.sheltered(text), known(text))
 
     def _find_names(self, text: str) -> Iterator[Finding]:
-        return self._names.find(text, self.sheltered(text))
+        """An unknown word in a command is left for an admin, however much it looks like a name."""
+        sheltered = self.sheltered(text)
+        doubtful = Stretches(self._suspects.in_commands(text, sheltered))
+        for found in self._names.find(text, sheltered):
+            if not (doubtful.covers(found.start, found.end) and text[found.start].islower()):
+                yield found
 
     def _find_suspects(self, text: str) -> Iterator[Finding]:
         sheltered = self.sheltered(text)
-        return _outside(sheltered, self._suspects.to_mask(text, sheltered))
+        companies = (found for finder in ORGANIZATIONS for found in finder(text))
+        return _outside(sheltered, chain(companies, self._suspects.to_mask(text, sheltered)))
 
     def _unless_kept(self, finders: Iterable[Finder], text: str) -> Iterator[Finding]:
         kept = Stretches(find_terms(text, self._rules.keep_terms))

@@ -45,7 +45,10 @@ def stock_presidio() -> Scrub:
 
 
 def score(cases: list[Case], scrub: Scrub) -> Record:
-    """Shares of identifiers leaked and terms damaged: in all, by type, and in the held-back part."""
+    """Shares of identifiers leaked and terms damaged: in all, by type, and in the held-back part.
+
+    "In place" forgives a word that the text also has outside the identifier, such as "and".
+    """
     faults: dict[str, list[bool]] = defaultdict(list)
     fitted = len(fitting_part(cases))
     for number, case in enumerate(cases):
@@ -54,6 +57,7 @@ def score(cases: list[Case], scrub: Scrub) -> Record:
         for kind, value in case.remove:
             for part in (*parts, f", {kind}"):
                 faults[f"leaked{part}"].append(leaks(value, scrubbed))
+            faults["leaked, in place"].append(leaks(value, scrubbed, case.rest))
         for term in case.keep:
             for part in parts:
                 faults[f"damaged{part}"].append(term not in scrubbed)

@@ -4,6 +4,7 @@ import json
 import random
 import re
 import string
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,9 +24,17 @@ class Case:
     remove: list[tuple[str, str]]
     keep: list[str]
 
+    @property
+    def rest(self) -> str:
+        """The text without its identifiers."""
+        text = self.text
+        for _, value in sorted(self.remove, key=lambda pair: -len(pair[1])):
+            text = text.replace(value, " ", 1)
+        return text
+
 
 def marked_case(line: str, chance: random.Random) -> Case:
-    """Read a sentence where «this» must go and ⟦this⟧ must stay. `{a24}` is 24 random characters."""
+    """Read a line where «this» must go and ⟦this⟧ must stay. `{a24}` is 24 random characters."""
     line = re.sub(
         r"\{([aAd])(\d+)\}",
         lambda slot: "".join(chance.choices(_ALPHABETS[slot[1]], k=int(slot[2]))),
@@ -51,7 +60,14 @@ def fitting_part(cases: list[Case]) -> list[Case]:
     return cases[: len(cases) * 2 // 3]
 
 
-def leaks(value: str, scrubbed: str) -> bool:
-    """Whether any word of three or more characters survives, outside the placeholders."""
-    left = set(re.findall(r"\w+", re.sub(r"<[A-Z_]+>", " ", scrubbed).lower()))
-    return any(word in left for word in re.findall(r"\w{3,}", value.lower()))
+def leaks(value: str, scrubbed: str, rest: str = "") -> bool:
+    """Whether any word of three or more characters survives, outside the placeholders.
+
+    Occurrences that `rest`, the text around the identifiers, accounts for are not counted.
+    """
+    left = _words(re.sub(r"<[A-Z_]+>", " ", scrubbed)) - _words(rest)
+    return bool(left & _words(value))
+
+
+def _words(text: str) -> Counter[str]:
+    return Counter(re.findall(r"\w{3,}", text.lower()))

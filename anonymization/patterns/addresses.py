@@ -18,11 +18,12 @@ _STREET_FIRST = any_of(
     piazza corso strada chemin allée boulevard quai ul\. ulica trg λεωφόρος"""
 )
 _STREET_LAST = any_of(
-    r"""stra(?:ss|ß)e str\. gasse weg platz allee straat laan gracht plein vej gade veien vegen vägen
-    gatan? katu kuja vegur braut str(?:ae|æ)ti utca út u\. tér rkp\. ulica cesta"""
+    r"""stra(?:ss|ß)e str\. gasse weg platz allee straat laan gracht plein vej gade veien vegen
+    vägen gatan? katu kuja vegur braut str(?:ae|æ)ti utca út u\. tér rkp\. ulica cesta"""
 )
 _TURKISH_STREET = any_of(
-    r"mahallesi mah\.? mh\.? caddesi cadde cad\.? cd\. soka[ğg][ıi] sokak sok\.? sk\. bulvar[ıi] blv\."
+    r"""mahallesi mah\.? mh\.? caddesi cadde cad\.? cd\. soka[ğg][ıi] sokak sok\.? sk\. bulvar[ıi]
+    blv\."""
 )
 _LEADS_TO_ADDRESS = any_of(
     r"""address(?:\x20[^\n.:]{1,40}?)?(?:\x20is|\x20to|:) adres\w{0,5}:? located\x20(?:at|on|in)
@@ -38,22 +39,30 @@ _NOT_A_STREET = any_of("google hard usb flash disk one network shared local exte
 _ANCHORS = regex.compile(
     "|".join(
         [
+            # 742 Maple Ridge Drive
             rf"\b{_NUMBER},? (?:(?:{_NAME}|\d+[a-z]{{2}}) ){{1,4}}"
             rf"(?<!(?i:{_NOT_A_STREET}) )(?=\p{{Lu}})(?i:{_STREET})\b",
+            # 55 elm street
             rf"\b{_NUMBER} (?:(?!(?:the|a|of|to|in|on) )\w{{2,20}} ){{1,3}}"
             rf"(?i:{any_of(_SURE_STREET)}|st|rd)\b",
-            rf"\b(?=\p{{Lu}}|ul)(?i:{_STREET_FIRST}) (?<!Via )(?:\p{{Ll}}{{1,5}} ){{0,2}}{_NAME}",
+            # Rue de la Gare, Via Roma 12
+            rf"\b(?=\p{{Lu}}|ul|rue)(?i:{_STREET_FIRST}) (?<!Via )"
+            rf"(?:\p{{Ll}}{{1,5}} ){{0,2}}{_NAME}",
             rf"\bVia (?:{_NAME} ){{1,3}}\d{{1,3}}(?=,|\n)",
+            # Lindenstraße 14
             rf"\b\p{{L}}{{3,30}}[ -]?(?i:{_STREET_LAST}) {_NUMBER}\b",
+            # Gül Sokak No: 12
             rf"\b[\w.]{{2,30}} (?i:{_TURKISH_STREET})(?=[ ,][^\n]{{0,60}}\d)(?<!\d\d sokak)",
+            # Apt. 5B, P.O. Box 12, APO AE 09012
             rf"\b(?<!(?i:{_NOT_A_STREET}|security|cipher) )"
             r"(?i:apt\.?|apartment|suite|daire:?) #?\d{1,4}[A-Za-z]?\b(?!\.\d)",
             r"\b(?i:p\.? ?o\.? box|postbox|postfach|(?:psc|unit) \d{1,5},? box) \d+",
             r"\b(?i:[adf]po a[aep]) \d{5}",
-            rf"\b{_NAME}, ?[A-Z]{{2}}(?<!ID|KB|OS|PR) \d{{5}}\b",
+            # Columbus, OH 43215, and other postcodes
+            rf"\b{_NAME}, ?[A-Z]{{2}}(?<!KB|OS) \d{{5}}\b",
             r"\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}(?<![GT]B)|[A-Z]\d[A-Z] \d[A-Z]\d)\b",
             r"\b(?i:zip|zip ?code|post ?code|postal code|posta kodu)(?: is|:)? \K\d{4,6}\b",
-            rf"\b(?i:the corner of)(?= (?:\d+ )*{_NAME}| \S+ \S+ (?:\S+ )?and )(?! the )",
+            rf"\b(?i:the corner of)(?= (?:\d+ ){{0,2}}{_NAME}| \S+ \S+ (?:\S+ )?and )(?! the )",
         ]
     )
 )
@@ -63,7 +72,8 @@ _LAST_WORD = regex.compile(
     r"(?r)(?<![\w<])(?P<word>\w[\w∆'’-]{0,40})(?P<gap>[ ,.]{0,3}\n?[ ,>?*/]{0,6})"
 )
 _LOOKS_LIKE_STREET = regex.compile(
-    rf"^{_NUMBER},? (?:\d+ )?{_NAME} |(?:{_NAME} (?:\S+ ){{0,2}}{_NAME}|\p{{Ll}}{{7}}\.?) \d{{1,5}}\b(?!\.\d)"
+    rf"^{_NUMBER},? (?:\d+ )?{_NAME} |"
+    rf"(?:{_NAME} (?:\S+ ){{0,2}}{_NAME}|\p{{Ll}}{{7}}\.?) \d{{1,5}}\b(?!\.\d)"
 )
 _NOT_POSTAL = regex.compile(
     r"(?i)\b(?:windows|win|office|outlook|microsoft|thunderbird|version|server|port|error|folders?"
@@ -73,7 +83,8 @@ _MOST_WORDS = 16
 
 _is_particle = is_one_of(
     f"""de del della di da do dos das du des la le les el al van von der den am im an na nad pod
-    upon y e u ul no nr kat blok apt suite unit floor box {_STREET_FIRST} {_STREET_LAST} {_STREET}"""
+    upon y e u ul no nr kat blok apt suite unit floor box {_STREET_FIRST} {_STREET_LAST}
+    {_STREET}"""
 )
 _is_prose = is_one_of(
     """i i'm i'll we you he she it it's they my our your his her the a this that is are was were be
@@ -129,12 +140,15 @@ def _words_before(text: str, position: int) -> Iterator[tuple[str, int]]:
 
 def _grow(edge: int, words: Iterator[tuple[str, int]], uncased: bool) -> int:
     """Move an edge over the words that fit, stepping over one stray word between two that do."""
-    stepped = False
+    previous, stray = "", ""
     for word, position in islice(words, _MOST_WORDS):
         if _belongs(word, uncased):
-            edge, stepped = position, False
-        elif stepped or (_is_prose(word) and word not in ("and", "of")):
+            # A long stray is a street's type only beside a house number: "Stensås terrasse 38".
+            if len(stray) > 4 and not (word[0].isdecimal() or previous[:1].isdecimal()):
+                break
+            edge, previous, stray = position, word, ""
+        elif stray or (_is_prose(word) and word not in ("and", "of")):
             break
         else:
-            stepped = True
+            stray = word
     return edge

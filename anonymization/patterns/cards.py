@@ -35,7 +35,7 @@ CARDS = (
     # A mistyped number is nearly the real one, so beside the word "card" no checksum is asked.
     Shape(
         "CARD",
-        r"(?i)\b(?:card|cc|visa|mastercard|amex|maestro|kart\w{0,6})\b[^\d\n.]{0,24}"
+        r"(?i)\b(?:card|cc|visa|mastercard|amex|maestro|kart\w{0,6})\b[^\d\n<.]{0,24}"
         r"(?<!(?:order|invoice|account|tracking)\D{0,12})(?<![\w-])"
         r"(?P<value>(?!(?:19|20)\d\d-\d\d-)\d(?:[ -]?\d){11,18})\b",
     ),

@@ -17,14 +17,22 @@ _MAILBOX = rf"(?<![\w.+-])[\w.+-]{{1,64}}+(?:(?:{_DOT}| underscore )[\w-]{{1,30}
 _is_not_a_mailbox = is_one_of(r"git@(?:github|gitlab|bitbucket)\.\w+ .*@\dx\.\w+ .*\.service")
 
 EMAILS = (
+    # name@company.com
     Shape(
         "EMAIL",
-        r"(?<![\w.+%-])\w[\w.+%-]{0,63}+(?:'[\w.+-]{1,40})?(?:@|%40)(?:[\w-]{1,63}\.){1,8}\p{L}{2,24}\b",
+        r"(?<![\w.+%-])\w[\w.+%-]{0,63}+(?:'[\w.+-]{1,40})?"
+        r"(?:@|%40)(?:[\w-]{1,63}\.){1,8}\p{L}{2,24}\b",
         lambda value: not _is_not_a_mailbox(value),
     ),
+    # name [at] company [dot] com
     Shape("EMAIL", rf"(?i){_MAILBOX}{_AT}(?:[\w-]{{1,63}}(?:{_DOT}|\.| \. )){{1,4}}{_ENDING}\b"),
+    # name at company dot com
     Shape("EMAIL", rf"(?i){_MAILBOX}(?:@| (?:at|et) )(?:[\w-]{{1,63}}{_DOT}){{1,4}}{_ENDING}\b"),
-    Shape("EMAIL", rf"(?i)(?<![\w.])(?:\w+[._]\w+|[a-z]+\d+)(?:@| at ){_PROVIDER}\b(?:\.com)?"),
+    # first.last at gmail
+    Shape(
+        "EMAIL",
+        rf"(?i)(?<![\w.])(?:\w{{1,40}}[._]\w{{1,40}}|[a-z]+\d+)(?:@| at ){_PROVIDER}\b(?:\.com)?",
+    ),
 )
 
 _IBAN = regex.compile(r"(?i)\b[a-z]{2}\d\d(?:[ -]?[a-z\d]{4}){2,7}(?:[ -]?[a-z\d]{1,3})?\b")
@@ -59,14 +67,21 @@ _DOCUMENT = any_of(
 
 NUMBERS = (
     find_ibans,
+    # A mistyped IBAN, in its usual groups or after the word
     Shape("IBAN", r"\b[A-Z]{2}\d\d(?: [A-Z\d]{4})(?: \d{4}){2,6}(?: \d{1,3})?\b"),
-    Shape("IBAN", r"(?i)\biban\b[^\d\n]{0,20}?\b(?P<value>[a-z]{2}\d\d[a-z\d]{0,4}(?: ?\d){8,28})"),
+    Shape(
+        "IBAN", r"(?i)\biban\b[^\d\n<]{0,20}?\b(?P<value>[a-z]{2}\d\d[a-z\d]{0,4}(?: ?\d){8,28})"
+    ),
+    # A US social security number
     Shape("NATIONAL_ID", r"(?<![\w-])\d{3}-\d\d-\d{4}(?![\w-])"),
+    # A Turkish identity number (TCKN)
     Shape("NATIONAL_ID", r"(?<![\w.-])[1-9]\d{10}(?![\w-])", _is_turkish_id),
+    # A UK national insurance number
     Shape("NATIONAL_ID", r"\b[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]\b"),
+    # Passport number X4821937
     Shape(
         "NATIONAL_ID",
-        rf"(?i)\b{_DOCUMENT}(?!\w)[^\d\n]{{0,24}}?(?<![\w-])"
+        rf"(?i)\b{_DOCUMENT}(?!\w)[^\d\n<]{{0,24}}?(?<![\w-])"
         r"(?P<value>[a-z]{0,5}-?\d[a-z\d]{0,20}+(?:[ -]\d[a-z\d]{0,9}+){0,5})",
         lambda value: len(digits(value)) > 5,
     ),

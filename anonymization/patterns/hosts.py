@@ -6,14 +6,15 @@ from dataclasses import dataclass
 import regex
 
 from anonymization.findings import Finding
-from anonymization.patterns.shape import any_of, is_one_of
+from anonymization.patterns.shape import is_one_of
 from anonymization.spelling import fold
 from anonymization.words.lexicon import lexicon, read_terms
 
 _HOST = regex.compile(
     r"(?:(?P<scheme>(?<![a-z])[a-z]{2,12}://(?:[^\s/@]{1,200}@)?)(?P<host>[\w-]++(?:\.[\w-]++)*+)"
     r"|(?<![\w-]|\w\.)(?P<host>\w[\w-]*+(?:\.[\w-]++)++)(?!\())"
-    r"(?::\d{1,5})?(?P<path>/[^\s\"'`<>?#)\]]*+)?(?P<tail>(?:\?(?:id|v|t|p|view|hl)=[\w.-]++)?(?:#[\w.-]++)?)"
+    r"(?::\d{1,5})?(?P<path>/[^\s\"'`<>?#)\]]*+)?"
+    r"(?P<tail>(?:\?(?:id|v|t|p|view|hl)=[\w.-]++)?(?:#[\w.-]++)?)"
 )
 _SECOND_LEVEL = regex.compile(r"\.(?:co|com|net|org|gov|edu|ac|gen|ne|bel)\.[a-z]{2}$")
 
@@ -31,18 +32,18 @@ _is_code = is_one_of(
     (?:com|org|net)\..* (?:env|config|settings|rc|jail|conf|threading|spring|\w+\.conf)\.local
     (?:\w+\.)?docker\.internal (?:[\w.]+\.svc\.)?cluster\.local localhost(?:\.localdomain)?"""
 )
-_SERVICE = any_of(
-    r"""www api docs? developers? support help status login auth accounts? app apps dashboard console
-    portal admin mail imap smtp pop mx cdn static files hooks id sso community learn blog kb forums?
-    s3 ec2 rds sqs sns sts ses elb ecr dkr blob core database vault email-smtp execute-api
-    [a-z]{2}(?:-gov)?-[a-z]+-\d en us eu v"""
+# Without their closing digits: s3, ec2, us-east-1.
+_is_service_label = is_one_of(
+    r"""www api docs? developers? support help status login auth accounts? app apps dashboard
+    console portal admin mail imap smtp pop mx cdn static files hooks id sso community learn blog kb
+    forums? s ec rds sqs sns sts ses elb ecr dkr blob core database vault email-smtp execute-api
+    [a-z]{2}(?:-gov)?-[a-z]+- en us eu v"""
 )
-_is_service_label = is_one_of(rf"{_SERVICE}\d*")
 _is_signed_in_area = is_one_of(
     "api app dashboard console portal admin my mail calendar meet secure"
 )
 _is_stand_in = is_one_of(
-    r"(?:example|(?:your|my|some)?-?(?:domain|company|site|server|host(?:name)?|provider|isp|app)|x+)"
+    r"""(?:example|(?:your|my|some)?-?(?:domain|company|site|server|host(?:name)?|provider|isp|app)|x+)"""
 )
 _DOMAIN_LISTS = ("public_domains", "tenant_domains", "profile_domains")
 _IN_CODE = ("log", "logger", "logging", "console")
@@ -69,8 +70,10 @@ class Hosts:
         if project != label and project in known.products | known.namesakes:
             return True
         if host.startswith("docs.") or domain.endswith((".org", ".dev")):
-            return label in known.software or label in known.namesakes
-        return label in known.products and (domain.endswith(".com") or not known.is_ordinary(label))
+            return label in known.software or (label in known.namesakes and host != domain)
+        return label in known.products and (
+            domain.endswith((".com", ".net")) or not known.is_ordinary(label)
+        )
 
     def find_private(self, text: str) -> Iterator[Finding]:
         for match, host in _hosts(text):
@@ -78,8 +81,8 @@ class Hosts:
             if not self.is_public(host):
                 yield Finding("HOST", start, end)
             elif not self._is_operators(host):
-                if length := _tenant_length(host):
-                    yield Finding("HOST", start, start + length)
+                if _names_a_tenant(host):
+                    yield Finding("HOST", start, end)
                 yield from _personal_path(match, host)
 
     def find_public(self, text: str) -> Iterator[tuple[int, int]]:
@@ -142,33 +145,32 @@ def _is_bare_host(written: str, has_path: bool) -> bool:
     return ending not in ("sh", "cc", "so", "pl", "in", "test") and _is_own(labels[-1])
 
 
-def _tenant_length(host: str) -> int:
-    """How much of the host's start names a customer, as `acme` does in `acme.okta.com`."""
+def _names_a_tenant(host: str) -> bool:
+    """Whether a subdomain is a customer's own, as in `acme.okta.com`."""
     domain = registered_domain(host)
-    labels = host.removesuffix(domain).split(".")[:-1]
-    if domain == "readthedocs.io":
-        return 0
-    strict = domain in read_terms("tenant_domains")
-    while labels and (
-        _is_service_label(labels[-1])
-        or labels[-1] in lexicon().products
-        or _is_stand_in(labels[-1])
-        or not (strict or _is_own(labels[-1].rstrip("0123456789")))
-    ):
-        labels.pop()
-    return len(".".join(labels))
+    labels = [label.rstrip("0123456789") for label in host.removesuffix(domain).split(".")[:-1]]
+    chosen = [
+        label
+        for label in labels
+        if not (_is_service_label(label) or _is_stand_in(label) or label in lexicon().products)
+    ]
+    if domain in read_terms("tenant_domains"):
+        return bool(chosen)
+    return domain != "readthedocs.io" and any(
+        len(label) > 4 and _is_own(label) and label not in lexicon().english for label in chosen
+    )
 
 
 def _personal_path(match: regex.Match[str], host: str) -> Iterator[Finding]:
     """Profiles, shared files and private repositories sit on public hosts."""
-    path, start = (match["path"] or "/").rstrip(".,"), match.start("path") + 1
-    site = host.removeprefix("www.")
+    path, start = (match["path"] or "/").rstrip(".,")[1:], match.start("path") + 1
+    site, profiles = host.removeprefix("www."), read_terms("profile_domains")
     if site in ("github.com", "gitlab.com", "bitbucket.org", "raw.githubusercontent.com"):
-        owner = path.split("/")[1]
+        owner = path.partition("/")[0]
         if _is_own(_PROJECT_SUFFIX.sub("", fold(owner))) and fold(owner) not in lexicon().namesakes:
             yield Finding("USER", start, start + len(owner))
-    elif {site, registered_domain(site)} & read_terms("profile_domains"):
-        if len(path) > 1 and (
-            site in read_terms("profile_domains") or not site.startswith(_DOCUMENTATION)
-        ):
-            yield Finding("PATH", start, start + len(path) - 1)
+    elif path and (
+        site in profiles
+        or (registered_domain(site) in profiles and not site.startswith(_DOCUMENTATION))
+    ):
+        yield Finding("PATH", start, start + len(path))

@@ -3,6 +3,7 @@
 import regex
 
 from anonymization.patterns.keys import looks_random
+from anonymization.patterns.passwords import is_technical
 from anonymization.patterns.shape import Shape, any_of, digits, is_one_of
 from anonymization.spelling import fold, parts
 from anonymization.words.lexicon import lexicon
@@ -12,8 +13,8 @@ _THING = any_of(
     member(?:ship)? policy tracking reference ref confirmation booking reservation transaction
     payment receipt contract licen[cs]e imei iccid vin workspace org(?:ani[sz]ation)? employee badge
     patient student user merchant rma po shipment parcel routing sort\x20code service\x20tag
-    asset\x20tag plate sipari[şs]\w{0,5} hesa[bp]\w{0,5} m[üu][şs]teri fatura\w{0,4} seri abone\w{0,4}
-    takip kargo [üu]ye(?:lik)? s[öo]zle[şs]me talep plaka\w{0,3}"""
+    asset\x20tag plate sipari[şs]\w{0,5} hesa[bp]\w{0,5} m[üu][şs]teri fatura\w{0,4} seri
+    abone\w{0,4} takip kargo [üu]ye(?:lik)? s[öo]zle[şs]me talep plaka\w{0,3}"""
 )
 _LABEL = any_of(r"ids? no\.? nr\.? num number code ref kodu\w{0,2} numara\w{0,5} \#")
 _CODE = r"(?P<value>(?:[A-Z]{2,4} (?=\d{4}))?\w[\w-]{2,60}+(?:/\d+|(?: \d{3,6}\b)++)?)(?![.:]\d)"
@@ -24,7 +25,8 @@ _PLACE = any_of(
 _TECHNICAL_CUE = any_of(
     r"""err(?:or|no)?s? codes? status exception bugs? issues? pr build version release revision
     commit sha\d* md5 hash digest checksum patch update model firmware driver ports? limit size
-    timeout max\w* bytes offset timestamp epoch event pid line rfc clsid hata\w{0,4} s[üu]r[üu]m\w{0,3}"""
+    timeout max\w* bytes offset timestamp epoch event pid line rfc clsid hata\w{0,4}
+    s[üu]r[üu]m\w{0,3}"""
 )
 _NOT_TECHNICAL = (
     rf"(?<!(?i:(?<![a-z]){_TECHNICAL_CUE})(?: (?:is|was|of|to|id|ID|no|kodu|number))?\W{{1,4}})"
@@ -35,7 +37,8 @@ _UNIT = any_of(
 )
 
 _is_public_code = is_one_of(
-    r"""0x[\da-f]+l? (?:cve|cwe|ghsa|kb|ms|rfc|iso|iec|ieee|ora|pls|tns|sql(?:state)?|aadsts|ts|cs)[\d_-].*
+    r"""0x[\da-f]+l?
+    (?:cve|cwe|ghsa|kb|ms|rfc|iso|iec|ieee|ora|pls|tns|sql(?:state)?|aadsts|ts|cs)[\d_-].*
     (?:bug|msb|lnk|nu|ca|sc|err|error|errno|e|http|utf|cp|windows|win|sha|aes|rsa|pep|jsr)[_-]?\d[\d-]*
     v\d[\w-]* \d+x\d+ \d+(?:[kmgt]i?b|[kmg]?hz|[kmg]?bps|ms|px|[smhdkp]|mah|rpm|st|nd|rd|th)
     (?:19|20)\d\d-?[01]\d-?[0-3]\d(?:[t_-]?\d{2,6}z?)? i[3579]-\d{4,5}\w{0,2} .*kb\d{6,7}.*
@@ -71,7 +74,11 @@ def _is_opaque(value: str) -> bool:
             continue
         if regex.search(r"\d{5}", piece) and not piece == value == "".join(map(str, digits(piece))):
             return True
-        if len(piece) > 7 and changes > 2 - (len(piece) > 9) and looks_random(piece):
+        if (
+            len(piece) > 7
+            and changes > 2 - (len(piece) > 9)
+            and (piece.isupper() or looks_random(piece))
+        ):
             return True
     return (
         bool(regex.fullmatch(r"[A-Z]{2,5}(?:-[A-Z\d]{2,6}){2,}", value)) and len(digits(value)) > 5
@@ -97,74 +104,117 @@ def _is_chosen(value: str) -> bool:
 
 # These are masked inside links to public sites too.
 ACCOUNT_IDS = (
+    # cus_Nf83kLq02Z, org-7Hq2xLw9
     Shape(
         "ID",
-        r"\b(?:cus|acct|sub|ch|pi|pm|in|evt|req|txn|tok|card|seti|cs|re|org|usr|user|ws|team|ten|ord)"
+        r"\b(?:cus|acct|sub|ch|pi|pm|in|evt|req|txn|tok|card"
+        r"|seti|cs|re|org|usr|user|ws|team|ten|ord)"
         r"[_-](?:(?:live|test)_)?[A-Za-z\d]{8,}\b",
         lambda value: looks_random(tail := regex.split("[_-]", value)[-1]) or len(digits(tail)) > 1,
     ),
+    # The account in an AWS resource name
     Shape("ID", r"arn:aws[\w-]{0,9}:[\w-]{1,30}:[\w-]{0,20}:(?P<value>\d{12})"),
 )
 
 IDENTIFIERS = (
+    # order no. 48213, account_id=A-1043
     Shape(
         "ID",
-        rf"(?i)(?<![a-z]){_THING}(?:[ _-]?{_LABEL}){{0,2}}[\"']?(?: is| was)?(?: ?[:=#] ?| )[\"'`#]?"
+        rf"(?i)(?<![a-z]){_THING}(?:[ _-]?{_LABEL}){{0,2}}[\"']?"
+        r"(?: is| was)?(?: ?[:=#] ?| )[\"'`#]?"
         rf"(?-i:{_CODE})(?! {_UNIT}\b)",
         _is_code,
     ),
+    # 48213 numaralı sipariş
     Shape("ID", rf"(?i)(?<![\w-]){_CODE} (?:numaral[ıi]|no'?lu)\b", _is_code),
+    # The card ending in 4242
     Shape(
         "ID",
-        r"(?i)\b(?:ending(?: in| with)?|ends (?:in|with)|last (?:4|four)\D{0,14}) (?P<value>\d{4})\b",
+        r"(?i)\b(?:ending(?: in| with)?|ends (?:in|with)|last (?:4|four)\D{0,14}) "
+        r"(?P<value>\d{4})\b",
     ),
+    # 4242 ile biten kart
     Shape("ID", r"(?i)\b(?P<value>\d{4}) ile biten"),
+    # A serial number or booking code, which may have no digit
     Shape(
         "ID",
-        r"(?i)\b(?:serial(?: n[ou]\w*)?|s/n|service tag|pnr|booking (?:ref\w*|code)|confirmation code)"
+        r"(?i)\b(?:serial(?: n[ou]\w*)?|s/n|service tag|pnr"
+        r"|booking (?:ref\w*|code)|confirmation code)"
         r"(?: is|:)? (?-i:(?P<value>[A-Z\d][A-Z\d-]{4,30}))\b",
     ),
+    # INV-20931
     Shape("ID", r"\b(?:ORD|INV|ACCT?|CUST?|TKT|RMA|SUB|TXN|REF|CASE|EMP|PO|SIP)[_#-]?\d[\w-]{2,}"),
+    # A UUID
     Shape(
         "ID",
         rf"(?<![\da-fA-F])(?=[\da-fA-F]{{8}}-){_NOT_TECHNICAL}"
         r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}",
     ),
+    # C02XK1ABJG5H, KX-88213
     Shape(
         "ID",
         rf"(?<![\w-])(?=[\w-]{{0,60}}\d)(?<!\d\.|#){_NOT_TECHNICAL}\w[\w-]{{5,200}}+",
         _is_opaque,
     ),
+    # A long number that is no limit or time
     Shape(
         "ID",
-        rf"(?<![\w-])(?=\d{{7}})(?<!\d[.,]){_NOT_TECHNICAL}\d{{7,200}}+(?![\w-]|\.\d| ?(?i:{_UNIT})\b)",
+        rf"(?<![\w-])(?=\d{{7}})(?<!\d[.,]){_NOT_TECHNICAL}\d{{7,200}}+"
+        rf"(?![\w-]|\.\d| ?(?i:{_UNIT})\b)",
         _is_arbitrary_number,
     ),
+    # #100482
     Shape("ID", rf"#(?<=(?<![\w&]){_NOT_TECHNICAL}#)(?<!: ?#)(?P<value>\d{{5,30}})\b"),
+    # The workspace initech-eu
     Shape(
         "ID",
-        rf"(?i)(?<![a-z]){_PLACE}(?:[ _-]?(?:id|name|slug))?[\"']?(?: is| called| named)?(?: ?[:=] ?| )"
+        rf"(?i)(?<![a-z]){_PLACE}(?:[ _-]?(?:id|name|slug))?[\"']?"
+        r"(?: is| called| named)?(?: ?[:=] ?| )"
         r"[\"'`]?(?P<value>\w++(?:[_-]\w++){1,6})(?![.(]\w)",
         _is_own_name,
     ),
+    # tenant=initech, s3://initech-logs
     Shape(
         "ID",
-        r"(?i)(?:(?<![a-z])(?:tenant|workspace|org|organi[sz]ation|company|subdomain|customer)"
+        r"(?i)(?:(?<![a-z])(?:tenant|workspace|org|organi[sz]ation|company|subdomain|customer"
+        r"|account(?=_?name))"
         r"(?:[_-]?(?:id|name|slug))?[\"']?(?:=[\"']?|: ?[\"'])|--(?:tenant|org|workspace|customer) "
         r"|\b(?:s3a?|gs)://|arn:aws:s3:::)(?P<value>\w[\w-]{2,62}+)(?![.(]\w)",
         _is_chosen,
     ),
+    # kubectl -n initech
     Shape(
         "ID",
         r"(?: -n|--(?:namespace|project|context|profile))[ =](?P<value>\w[\w-]{2,62})",
         _is_own_name,
     ),
+    # initech_prod
+    Shape(
+        "ID",
+        r"(?<![\w.-])(?P<value>[a-z]{3,20}+)[_-](?:prod|production|staging)\b",
+        lambda value: _is_chosen(value) and not lexicon().is_common(value),
+    ),
+    # An issue in a private tracker
+    Shape("ID", r"<HOST>/browse/(?P<value>[A-Z]{2,10}-\d+)"),
     # A browser or mail profile's folder starts with eight random characters.
     Shape(
         "ID",
         r"\b(?P<value>(?!x{8})[a-z\d]{8})\.default\b",
         lambda value: not lexicon().is_known(value),
     ),
+    # A Turkish number plate
+    Shape("ID", r"(?i:plaka\w{0,5}|plate):? (?P<value>\d\d ?[A-Z]{1,3} ?\d{2,4})\b"),
+    # Fluffy2019, near the word "password"
+    Shape(
+        "SECRET",
+        r"\b\p{Lu}\p{Ll}{2,20}[._-]?\d{2,6}\b"
+        r"(?i:(?=.{0,80}(?:password|şifre|parola))|(?<=(?:password|şifre|parola).{0,100}))",
+        lambda value: (
+            fold(parts(value)[0][0]) not in lexicon().products and not is_technical(value)
+        ),
+    ),
+    # Latitude and longitude
     Shape("ID", r"(?<![\w.])-?\d{1,2}\.\d{4,8}, ?-?\d{1,3}\.\d{4,8}\b"),
+    # A badge or house number after a name
     Shape("ID", r"<PERSON>\.? (?P<value>\d{3,6})\b(?![.:/-]\d)", _is_code),
 )

@@ -73,15 +73,19 @@ KEYS = (
         r"(?:(?:[^-]|-(?!--))*+-{3,5} ?END [A-Z\d ]{0,36}-{3,5}"
         r"|(?:(?:\s|\\n|>)*+(?:[A-Za-z\d+/=]{16,}+|[\w-]{4,12}: \S++))*+)",
     ),
+    # A JSON Web Token
     Shape("SECRET", r"(?<![\w-])eyJ[\w-]{8,}+(?:\.[\w=-]++){0,4}"),
+    # An AWS access key id
     Shape("SECRET", r"\b(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{12,}"),
     Shape("SECRET", rf"(?<![\w.-]){_PREFIX}[\w-]{{10,}}+(?:\.[\w-]{{16,}}+)*", _is_key_body),
     find_vendor_keys,
+    # The secret part of a webhook's address
     Shape(
         "SECRET",
         r"(?:hooks\.slack\.com/\w{1,12}|discord(?:app)?\.com/api/webhooks|office\.com/webhookb2"
         r"|hooks\.zapier\.com/hooks/catch)/(?P<value>[\w/@-]{8,})",
     ),
+    # A key with no prefix, in URL-safe and in plain Base64
     Shape("SECRET", r"(?<![\w+-])[\w+-]{24,}+={0,2}", _is_bare_key),
     Shape("SECRET", r"(?<![\w+/.-])[A-Za-z\d+/]{40,}+={0,2}", _is_bare_key),
 )

@@ -46,5 +46,14 @@ ADDRESSES_ON_A_NETWORK = (
         r"(?i)(?<![\w:])[\da-f]{3,4}(?::[\da-f]{0,4}){2,7}(?<![^:]:)(?!\w)",
         lambda value: any(map(str.isdecimal, value)) and _is_someones(value),
     ),
+    Shape(
+        "HOST",
+        r"(?<![\w.-])(?:[a-z]{2,20}-){0,3}(?:web|db|app|srv|server|sql|vm|dc|fs|nas|ws|pc|prod)"
+        r"(?:-[a-z]{2,20}){0,2}-?0\d{1,2}(?![\w-]|\.\w)",
+    ),
+    # \\server\share
+    Shape(
+        "HOST", r"(?<![\w\\:])\\\\(?!(?i:server|host|wsl|localhost)\\)(?P<value>\w[\w-]{2,62})\\\w"
+    ),
     Shape("HOST", r"\b(?:ip|ec2)(?:-\d{1,3}){4}\b|\b(?:DESKTOP|LAPTOP|WIN)-[A-Z\d]{6,}\b"),
 )

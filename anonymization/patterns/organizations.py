@@ -1,4 +1,4 @@
-"""Companies that the ticket doesn't name as the customer's, known by their legal form."""
+"""Companies that the ticket doesn't name as the customer's, known by their form or trade."""
 
 from anonymization.patterns.shape import Shape, any_of
 from anonymization.spelling import fold
@@ -14,7 +14,16 @@ def _is_private(value: str) -> bool:
     return fold(value).split()[0].rstrip(",") not in lexicon().products
 
 
+_TRADE = any_of(
+    """Partners Associates Consulting Logistics Industries Technologies Dental Clinic Hospital
+    University College Insurance Sons Lojistik Ticaret Sanayi"""
+)
+
 ORGANIZATIONS = (
+    Shape(
+        "ORGANIZATION", rf"<(?:PERSON|REDACTED)> (?:and |& )?(?P<value>{_TRADE}|Group|Labs|Bank)\b"
+    ),
+    Shape("ORGANIZATION", rf"\b{_NAME} {_TRADE}\b", _is_private),
     Shape("ORGANIZATION", rf"\b{_NAME}(?:,? (?=\p{{Lu}})(?i:{LEGAL_FORM})\b){{1,2}}", _is_private),
     Shape(
         "ORGANIZATION",

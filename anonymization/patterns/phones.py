@@ -12,7 +12,7 @@ _CUE = any_of(
 _START = r"(?=[\d(+])(?<![\w/=#$-]|\d[.:,])"
 _END = r"(?: ?(?:x|ext\.? ?)\d{1,5})?(?![\w%]|[.:,/-]\d)"
 _GROUPS = (
-    r"\+?(?:\(\+?\d{1,5}\)[ .-]?)?\d{1,12}(?:[ .-]?\(\d{1,4}\)[ .-]?\d{1,8})?(?:[ .-]\d{1,8}){0,6}"
+    r"\+?(?:\(\+?\d{1,5}\)[ .-]?)?\d{1,12}(?:[ .-]?\(\d{1,4}\)[ .-]?\d{1,10})?(?:[ .-]\d{1,8}){0,6}"
 )
 _SOMETHING_ELSE = regex.compile(
     r"(?:19|20)\d\d[.-]\d\d?[.-]\d\d?\b|\d\d?[.-]\d\d?[.-](?:19|20)\d\d\b"  # dates
@@ -34,15 +34,18 @@ def _is_grouped_like_a_phone(value: str) -> bool:
 
 
 PHONES = (
+    # +44 20 7946 0958, 0532 123 45 67
     Shape(
         "PHONE",
-        rf"{_START}(?<!(?i:ports?|codes?|errors?):? (?:\d+ )*){_GROUPS}{_END}",
+        rf"{_START}(?<!(?i:ports?|codes?|errors?):? (?:\d+ ){{0,8}}){_GROUPS}{_END}",
         lambda value: _is_dialable(value, shortest=9) and _is_grouped_like_a_phone(value),
     ),
+    # 415.555.0123
     Shape("PHONE", rf"{_START}(?:1[ .-])?\(?[2-9]\d\d\)?[.-]\d{{3}}[.-]\d{{4}}{_END}"),
+    # Call me on 4155550199
     Shape(
         "PHONE",
-        rf"(?i)\b{_CUE}\b[^\d\n.]{{0,20}}?\.?\s{{0,3}}"
+        rf"(?i)\b{_CUE}\b[^\d\n<.]{{0,20}}?\.?\s{{0,3}}"
         rf"(?<!(?:error|code|bug|build|port|order|id)\W{{1,2}}){_START}(?P<value>{_GROUPS}{_END})",
         _is_dialable,
     ),

@@ -7,7 +7,8 @@ from anonymization.spelling import fold
 from anonymization.words.lexicon import lexicon
 
 _USER = any_of(
-    r"user(?:[\x20_-]?(?:name|id))? log[io]n uid handle nick(?:name)? kullan[ıi]c[ıi](?:\x20ad\w{1,4})?"
+    r"""user(?:[\x20_-]?(?:name|id))? log[io]n uid handle nick(?:name)?
+    kullan[ıi]c[ıi](?:\x20ad\w{1,4})?"""
 )
 _ACCOUNT = r"(?P<value>\w[\w.+-]{0,63}(?<![.-]))"
 _FOLDER = r"(?P<value>[^\s\\/\"'`<>:*?|%$\[({,;)]{1,64}(?<!\.))"
@@ -15,8 +16,8 @@ _FOLDER = r"(?P<value>[^\s\\/\"'`<>:*?|%$\[({,;)]{1,64}(?<!\.))"
 _is_stand_in = is_one_of(
     r"""root admin administrator guest nobody anonymous default public shared all\x20users sa me you
     (?:your|my|the|some|current|windows)?[\x20_-]?(?:user|login|account|profile)?[\x20_-]?(?:name|id)?s?
-    x+ \.+ www-data ec2-user app appuser runner deploy test demo example service system daemon
-    true false null none undefined \d{1,4} pi linuxbrew jenkins library appdata documents desktop"""
+    x+ \.+ www-data ec2-user app appuser runner deploy test demo example service system daemon true
+    false null none undefined \d{1,4} pi linuxbrew jenkins library appdata documents desktop"""
 )
 
 
@@ -37,53 +38,71 @@ def _is_no_word(value: str) -> bool:
 
 
 USERS = (
+    # scheme://name@host
     Shape("USER", r"://(?P<value>[^\s:/@<]{1,64})(?::[^\s/@]{0,128})?@", _is_personal),
+    # A Windows home folder with spaces in its name
     Shape(
         "USER",
         r"(?i)(?:\\|\b[a-z]:/)(?:users|documents and settings|kullanıcılar)[\\/]{1,2}"
         r"(?P<value>\w[\w.'-]{0,30}(?: \w[\w.'-]{0,30}){1,2})[\\/]",
         _is_personal,
     ),
+    # /home/name, C:\Users\name
     Shape(
         "USER",
         rf"(?:(?<![\w>])/(?:home|Users)/|/(?:var|export|mnt/c|usr|Volumes/\w+)/(?:home|Users)/"
-        rf"|(?i:\\(?:users|documents and settings|kullanıcılar|home)\\{{1,2}}|\b[a-z]:/users/)){_FOLDER}",
+        r"|(?i:\\(?:users|documents and settings|kullanıcılar|home)\\{1,2}"
+        rf"|\b[a-z]:/users/)){_FOLDER}",
         _is_personal,
     ),
+    # /user/name and ~name in a link
     Shape(
         "USER",
         rf"(?:/(?:u|users?|people|profile|members?|media|home)/|[ /]~(?=\p{{L}})){_ACCOUNT}",
         _is_no_word,
     ),
+    # user=name, user "name"
     Shape(
         "USER",
         rf"(?i)(?<![a-z])(?:{_USER}|role)[\"']?(?:=[\"']?|(?: ?[:=] ?| is | )[\"'“](?=\S+[\"'”]))"
         rf"{_ACCOUNT}(?![\w(\[])",
         lambda value: _is_personal(value) and not regex.match(r"(?:os|self|process|req)\.", value),
     ),
+    # user t.nguyen, logged in as jdoe
     Shape(
         "USER",
         rf"(?i)(?:(?<![a-z]){_USER}(?: is| was| ?:)?|\b(?:logged|signed|log|sign|logging) ?[io]n as"
         rf"|\baccount|\bchown(?: -R)?|\bsu -|\b(?:adduser|useradd)) {{1,8}}`?{_ACCOUNT}(?![\w(@])",
         _is_no_word,
     ),
+    # sshd: Failed password for name from
     Shape(
         "USER",
-        rf"(?i)\b(?:(?:password|publickey) for(?: invalid user)?|invalid user) {_ACCOUNT} from (?=[\d<])",
+        rf"(?i)\b(?:(?:password|publickey) for(?: invalid user)?|invalid user) {_ACCOUNT} from "
+        r"(?=[\d<])",
         _is_personal,
     ),
+    # --user name, psql -U name
     Shape(
         "USER",
-        rf"(?:--user(?:name)?[ =]|\bsudo -u |\b(?:psql|mysql\w*|curl)\b[^\n]{{0,80}}? -[uU] ?)[\"']?{_ACCOUNT}",
+        r"(?:--user(?:name)?[ =]|\bsudo -u |\b"
+        rf"(?:psql|mysql\w*|curl)\b[^\n]{{0,80}}? -[uU] ?)[\"']?{_ACCOUNT}",
         _is_personal,
     ),
+    # name@host, where the host is masked or part of a shell prompt
     Shape(
         "USER",
-        rf"(?<![\w./@+-]){_ACCOUNT}@(?=<(?:HOST|IP)>|\d{{1,3}}(?:\.\d+){{3}}|localhost|[\w-]+(?::[~/]| ~))",
+        rf"(?<![\w./@+-]){_ACCOUNT}@(?=<(?:HOST|IP)>|\d{{1,3}}"
+        r"(?:\.\d+){3}|localhost|[\w-]+(?::[~/]| ~))",
         _is_personal,
     ),
+    # ssh name@host
     Shape("USER", rf"\b(?:ssh|sftp|scp)\b[^\n@]{{0,60}} {_ACCOUNT}@", _is_personal),
+    # A host without a domain, after a user name
     Shape("HOST", r"(?:<USER>|\broot)@(?P<value>\p{L}[\w-]{1,62}+)(?!\.\w)", _is_personal),
+    Shape("HOST", r"\w@(?P<value>\p{L}[\w-]{1,62}+)(?::[~/]| ~)", _is_personal),
+    # DOMAIN\name
     Shape("USER", rf"(?<![\w\\])(?!HK)[A-Z]{{3,15}}\\{_ACCOUNT}(?![\w\\])", _is_no_word),
+    # @name, u/name
     Shape("USER", rf"(?<![\w>/@.])(?:@|u/){_ACCOUNT}(?![\w/(])", _is_no_word),
 )

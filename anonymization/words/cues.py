@@ -6,11 +6,13 @@ def _words(text: str) -> frozenset[str]:
 
 
 GREETINGS = _words(
-    "hi hello hey dear hiya morning afternoon evening merhaba selam selamlar sevgili"
+    """hi hello hey dear hiya morning afternoon evening merhaba selam selamlar sevgili bonjour hallo
+    hola"""
 )
 THANKS = _words(
-    """thanks thank thx tks cheers regards sincerely best wishes greetings yours bye sorry welcome
-    tesekkurler tesekkur ederim saygilar saygilarimla sevgiler sagol calismalar gunler"""
+    """thanks thank thx tks cheers merci danke gracias regards sincerely best wishes greetings yours
+    bye sorry welcome tesekkurler tesekkur ederim saygilar saygilarimla sevgiler sagol calismalar
+    gunler"""
 )
 TITLES = _words("mr mrs ms miss mx dr prof professor sir madam sayin sn bay bayan")
 HONORIFICS = _words(
@@ -18,13 +20,15 @@ HONORIFICS = _words(
 )
 INTRODUCTIONS = _words("name named called i'm im am its it's ben adim ismim isim ad soyad signed")
 ROLES = _words(
-    """colleague coworker manager boss wife husband son daughter brother sister mother father mom dad
-    friend partner customer client holder owner contact agent engineer rep technician assistant cc
-    attn recipient author alici musteri musterimiz esim arkadasim yetkili sahibi"""
+    """colleague coworker manager boss wife husband son daughter brother sister mother father mom
+    dad friend partner customer client holder owner contact agent engineer rep technician assistant
+    cc attn recipient author alici musteri musterimiz esim arkadasim yetkili sahibi"""
 )
 DEALINGS = _words("ask asked tell told call email ping met meet spoke talked assigned per")
 PREPOSITIONS = _words("with from by to for and")
 PLACES = _words("in on into using use via install installed run running under upgrade update open")
+MONTHS = _words("march april may june july august jan mar apr jun jul aug nisan eylul")
+NAMES_IN_CODE = _words("grace isa jacobi legendre max montgomery robin singleton walker")
 DETERMINERS = _words("the a an my your our their his her this that these any each every no some")
 HUMAN_VERBS = _words(
     """said says told asked wrote writes suggested mentioned replied called confirmed thinks wants

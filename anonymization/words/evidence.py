@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from anonymization.words import cues
-from anonymization.words.lexicon import lexicon
+from anonymization.words.lexicon import lexicon, read_terms
 from anonymization.words.likeness import Likeness
 from anonymization.words.reading import Word, read_words, starts_sentence
 from anonymization.words.tagger import Tags
@@ -21,7 +21,8 @@ _CUES_BEFORE = (
     cues.DETERMINERS,
 )
 _CUES_AFTER = (cues.HONORIFICS, cues.HUMAN_VERBS, cues.THINGS, cues.AFTER_A_VERB)
-_ANNOUNCES_A_NAME = cues.GREETINGS | cues.THANKS | cues.TITLES | cues.INTRODUCTIONS
+_PLEASANTRIES = cues.GREETINGS | cues.THANKS
+_ANNOUNCES_A_NAME = _PLEASANTRIES | cues.TITLES | cues.INTRODUCTIONS
 _NOTHING = Word("", "", 0, "", "\n")
 _UNMEASURED = Likeness(0, 0, 0)
 
@@ -44,19 +45,25 @@ class Evidence:
         if word.folded in known.products and word.folded not in known.names:
             return False
         bias = self._bias(at)
-        if (
-            word.text.isupper()
-            and self._word(at + 1).gap == "-"
-            and self._word(at + 1).text.isdecimal()
-        ):
+        if word.folded in _PLEASANTRIES or self._is_code_or_month(at):
             return False
         if bias is None or word.folded in known.namesakes:
             return not known.is_mistyped_product(word.folded)
         listed = word.folded in known.names
         before = self._word(at - 1)
         announced = before.folded in _ANNOUNCES_A_NAME or before.text == "<PERSON>"
+        is_verb = self._word(at + 1).folded in cues.AFTER_A_VERB and self._word(at + 1).gap == " "
+        if (
+            is_verb
+            and known.is_common(word.folded)
+            and not (announced or before.folded in cues.DEALINGS)
+        ):
+            return False
         if word.text.islower():
-            rare = max(known.zipf(word.text, "en"), known.zipf(word.text, "tr")) < 5.3
+            frequency = max(known.zipf(word.text, "en"), known.zipf(word.text, "tr"))
+            if frequency > 6 and word.folded not in known.first_names:
+                return False
+            rare = frequency < 5.5
             home = word.folded in self._local_names(at)
             return bias > 1 or (
                 listed
@@ -70,6 +77,39 @@ class Evidence:
         if 0 <= at < len(self.words) and self.may_be_a_name(at):
             return self._likeness(self.words[at].folded)
         return _UNMEASURED
+
+    def is_strange_proper_noun(self, at: int) -> bool:
+        word, known = self.words[at], lexicon()
+        return (
+            word.text.istitle()
+            and self._bias(at) is None
+            and not (word.folded in known.software or word.folded in known.namesakes)
+            and self.likeness(at).name > 0.4
+        )
+
+    def completes_a_name(self, at: int) -> bool:
+        """Whether a listed name or an unknown proper noun stands right beside a masked name."""
+        word, after, known = self.words[at], self._word(at + 1), lexicon()
+        if word.folded in _ANNOUNCES_A_NAME | cues.HONORIFICS:
+            return False
+        is_surname = word.folded in read_terms("turkish_last_names") and self.is_turkish(at)
+        if word.text.islower() and known.is_common(word.folded) and not is_surname:
+            return False
+        follows = (
+            self._word(at - 1).text == "<PERSON>"
+            and word.gap == " "
+            and not self._word(at - 1).ending
+        )
+        precedes = after.text == "<PERSON>" and after.gap == " "
+        listed = word.folded in (known.first_names if precedes else known.home_names)
+        capitalized = word.text.istitle() and not (
+            word.folded in known.software or word.folded in known.namesakes
+        )
+        in_turkish = self.is_turkish(at) and not starts_sentence(word)
+        unusual = capitalized and (
+            in_turkish or self._bias(at) is None or word.folded in known.names
+        )
+        return (follows or precedes) and (listed or unusual)
 
     def features(self, at: int, tags: Tags | None) -> list[float]:
         word, before, after = self.words[at], self._word(at - 1), self._word(at + 1)
@@ -94,7 +134,10 @@ class Evidence:
             sum(other.text.istitle() for other in near) / len(near),
             sum(other.text.isupper() for other in near) / len(near),
             all(not other.text[0].isupper() for other in near),
-            self._is_turkish(at),
+            any(other.folded in lexicon().products for other in near),
+            self._word(at - 2).folded in lexicon().products,
+            self._word(at + 2).folded in lexicon().products,
+            self.is_turkish(at),
             tags is not None,
             *(tags or (0, 0, 0, 0)),
             (tags.person if tags else 0) ** 0.25,
@@ -162,6 +205,22 @@ class Evidence:
         comma = gap.strip() == ","
         return [*(trait * joined for trait in traits), comma, comma * likeness.name, ":" in gap]
 
+    def _is_code_or_month(self, at: int) -> bool:
+        """A lone word in capitals (ETIMEDOUT, ORA-12154), or a month beside its day or year."""
+        word, before, after = self._word(at), self._word(at - 1), self._word(at + 1)
+        if word.folded in cues.MONTHS:
+            return (
+                before.text[:1].isdecimal()
+                or after.text[:1].isdecimal()
+                or before.folded in cues.PLACES
+            )
+        if not word.text.isupper():
+            return False
+        beside = [before.text * (word.gap == " "), after.text * (after.gap == " ")]
+        alone = not any(other.isupper() for other in beside)
+        unlisted = word.folded not in lexicon().names and before.folded not in _ANNOUNCES_A_NAME
+        return (alone and unlisted) or (after.gap == "-" and after.text.isdecimal())
+
     def _follows_a_first_name(self, at: int) -> bool:
         before, known = self._word(at - 1).folded, lexicon()
         return before in known.first_names and not known.is_common(before)
@@ -178,9 +237,9 @@ class Evidence:
         )
 
     def _local_names(self, at: int) -> frozenset[str]:
-        return lexicon().turkish_names if self._is_turkish(at) else lexicon().english_names
+        return lexicon().turkish_names if self.is_turkish(at) else lexicon().english_names
 
-    def _is_foreign(self, at: int) -> bool:
+    def is_foreign(self, at: int) -> bool:
         """Whether many of the words around belong to a third language."""
         known = lexicon()
         near = [word.folded for word in self.words[max(at - 6, 0) : at + 7]]
@@ -190,16 +249,16 @@ class Evidence:
     def _word(self, at: int) -> Word:
         return self.words[at] if 0 <= at < len(self.words) else _NOTHING
 
-    def _is_turkish(self, at: int) -> bool:
+    def is_turkish(self, at: int) -> bool:
         around = self._turkish_lead[max(at - 8, 0) : at] + self._turkish_lead[at + 1 : at + 9]
         return sum(around) > 0
 
     def _bias(self, at: int) -> int | None:
         """The word's capital bias in the language around it, or None if it's no word there."""
         folded, known = self.words[at].folded, lexicon()
-        if folded in known.foreign and self._is_foreign(at):
+        if folded in known.foreign and self.is_foreign(at):
             return -4
-        if not self._is_turkish(at):
+        if not self.is_turkish(at):
             return known.english.get(folded)
         if folded in known.turkish or folded in known.names:
             return known.turkish.get(folded)

@@ -16,11 +16,11 @@ _ENDINGS = regex.compile(
     rf"(?:{TURKISH_ENDING}|[iu]?yor|m[ae]k?|y?[ae]bil|y?[ae]c[ae][kg]|[dt][iu][gk]|[iu]l|[aeiu]r"
     r"|l[iu][kg]|y?[iu]p|y?ken|y?[iu]nc[ae]|y?[ae]r[ae]k|y?[ae]m[aeiu]|[kzt]){1,6}"
 )
+_CLEAR_ENDINGS = regex.compile(rf"(?:l[ae]r|d[ae]n|[iu]m[iu]z){TURKISH_ENDING}{{0,3}}")
 # A Turkish stem's last consonant softens before a vowel: önbellek, önbelleği.
 _HARDENED = {"g": "k", "b": "p", "d": "t"}
-_AFFIXED = regex.compile(
-    r"(?:un|re|de|pre|non|sub|mis|lib|js|py)?(\w{4,}?)(?:e?s|ed|ing|ers?|able|i[sz]ed?|ness|ly|js|db|ctl)?"
-)
+_PREFIXES = ("", "un", "re", "de", "pre", "non", "sub", "mis", "lib", "js", "py")
+_SUFFIXES = ("", "s", "ed", "ing", "er", "ers", "able", "ize", "ness", "ly", "js", "db", "ctl")
 _LONGEST_WORD = 30
 
 
@@ -48,11 +48,18 @@ class Lexicon:
         self.namesakes = read_terms("namesakes")
         self.software = frozenset(_read_lines("software")) | self.products
         self.foreign = frozenset(_read_lines("foreign"))
-        self.english_names = listed_names(["en_US", "en_GB"])
-        self.turkish_names = listed_names(["tr_TR"])
+        self.english_names = listed_names(["en_US", "en_GB"]) | read_terms("nicknames")
+        turkish_first_names = read_terms("turkish_first_names")
+        self.turkish_names = (
+            listed_names(["tr_TR"]) | turkish_first_names | read_terms("turkish_last_names")
+        )
         self.home_names = self.english_names | self.turkish_names
-        self.first_names = listed_names(["en_US", "en_GB", "tr_TR"], ["first"])
-        self.names = world_names()
+        self.first_names = (
+            listed_names(["en_US", "en_GB", "tr_TR"], ["first"])
+            | turkish_first_names
+            | read_terms("nicknames")
+        )
+        self.names = world_names() | self.home_names
         self._frequencies = {code: wordfreq.get_frequency_dict(code) for code in ("en", "tr")}
         self.is_typo = lru_cache(maxsize=20_000)(self._is_typo)
 
@@ -89,12 +96,26 @@ class Lexicon:
             {word[:cut], word[: cut - 1] + _HARDENED.get(word[cut - 1], "?")} & self.turkish.keys()
             and _ENDINGS.fullmatch(word, cut)
             for cut in range(4, min(len(word), _LONGEST_WORD))
+        ) or self._is_borrowed(word)
+
+    def _is_borrowed(self, word: str) -> bool:
+        """Whether an English term has taken Turkish endings, as in `podları`."""
+        return any(
+            self.is_known(word[:cut])
+            and word[:cut] not in self.names
+            and _CLEAR_ENDINGS.fullmatch(word, cut)
+            for cut in range(3, min(len(word), _LONGEST_WORD))
         )
 
     def is_derived(self, word: str) -> bool:
         """Whether a known word has gained an affix, as in `unticked` or `libfoo`."""
-        match = _AFFIXED.fullmatch(word[:_LONGEST_WORD])
-        return match is not None and match[1] not in self.names and self.is_known(match[1])
+        stems = {
+            word.removeprefix(head).removesuffix(tail) for head in _PREFIXES for tail in _SUFFIXES
+        }
+        stems |= {f"{stem}e" for stem in stems - {word}}
+        return any(
+            len(stem) > 3 and stem not in self.names and self.is_known(stem) for stem in stems
+        )
 
     def is_mistyped_product(self, word: str) -> bool:
         return len(word) > 6 and word not in self.names and bool(_near(word) & self.products)

@@ -1,9 +1,8 @@
 """Find people's names. The NER model reads only the sentences that cheaper evidence leaves open."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-
-import numpy as np
 
 from anonymization.findings import Finding, Stretches
 from anonymization.patterns.shape import Shape
@@ -14,16 +13,15 @@ from anonymization.words.network import network
 from anonymization.words.reading import sentences
 from anonymization.words.tagger import Tags
 
-_SURELY_NOT, _SURELY = 0.04, 0.97
-# A missed name costs more than a masked word.
-_ENOUGH = 0.3
+_SURELY_NOT, _SURELY = 0.02, 0.97
 
 # A Turkish ending echoes the name's last vowel, and particles belong to the names around them.
 REST_OF_A_NAME = (
     Shape("PERSON", r"<PERSON>(?P<value>'(?!(?:s|d|ll|ve|re|m)\b)\p{Ll}{1,12})\b"),
     Shape(
         "PERSON",
-        r"<PERSON> (?P<value>(?:(?:v[ao]n|de[lnr]?|d[aio]s?|l[ae]|bin|ibn|[ae]l) ){1,2})(?=<PERSON>)",
+        r"<PERSON> (?P<value>(?:(?:v[ao]n|de[lnr]?|d[aio]s?|l[ae]|bin|ibn|[ae]l) ){1,2})"
+        r"(?=<PERSON>)",
     ),
 )
 
@@ -38,33 +36,50 @@ class NameFinder:
     def find(self, text: str, sheltered: Stretches) -> Iterator[Finding]:
         evidence = Evidence(text, self.likeness)
         words = evidence.words
-        open_words = {
-            at for at, word in enumerate(words) if not sheltered.covers(word.start, word.end)
-        }
-        names: set[int] = set()
         for sentence in sentences(words):
-            candidates = [at for at in sentence if at in open_words and evidence.may_be_a_name(at)]
-            chances = self._chances(evidence, candidates, {})
+            candidates = [
+                at
+                for at in filter(evidence.may_be_a_name, sentence)
+                if not sheltered.covers(words[at].start, words[at].end)
+            ]
+            chances = [_chance(evidence, at, None) for at in candidates]
             if any(_SURELY_NOT < chance < _SURELY for chance in chances):
-                chances = self._chances(
-                    evidence, candidates, tag_sentence(evidence, sentence, self.tag)
-                )
-            names.update(
-                at for at, chance in zip(candidates, chances, strict=True) if chance > _ENOUGH
-            )
-        # A word that is a name in one sentence is the same person in the next.
-        spellings = {words[at].folded for at in names if not _has_another_meaning(words[at].folded)}
-        for at in sorted(open_words):
-            if at in names or words[at].folded in spellings:
-                yield Finding("PERSON", words[at].start, words[at].end)
+                tags = tag_sentence(evidence, sentence, self.tag)
+                chances = [_chance(evidence, at, tags[at]) for at in candidates]
+            for at, chance in zip(candidates, chances, strict=True):
+                if chance > _enough(evidence, at):
+                    yield Finding("PERSON", words[at].start, words[at].end)
 
-    def _chances(
-        self, evidence: Evidence, candidates: list[int], tags: dict[int, Tags]
-    ) -> list[float]:
-        if not candidates:
-            return []
-        logits = network("names").logits([evidence.features(at, tags.get(at)) for at in candidates])
-        return [float(chance) for chance in (1 + np.tanh(logits[:, 0] / 2)) / 2]
+
+def _enough(evidence: Evidence, at: int) -> float:
+    """The chance above which a word is masked. A missed name costs more than a masked word."""
+    word, known = evidence.words[at], lexicon()
+    listed, in_turkish = word.folded in known.names, evidence.is_turkish(at)
+    in_english = (
+        not in_turkish and word.folded in known.english and evidence.likeness(at).name < 0.5
+    )
+    if not listed and evidence.is_foreign(at):
+        return 0.7
+    if not listed and in_english:
+        return 0.45
+    if word.folded in known.namesakes or (in_english and word.folded not in known.first_names):
+        return 0.4
+    if in_turkish and known.is_common(word.folded) and word.folded not in known.turkish_names:
+        return 0.4
+    # Turkish capitalizes little but names, and the NER model knows it less well.
+    is_proper = word.text.istitle() and word.folded not in known.software
+    return 0.04 if is_proper and in_turkish else 0.15
+
+
+def _chance(evidence: Evidence, at: int, tags: Tags | None) -> float:
+    """The fitted model's opinion, except where plain evidence leaves no room for one."""
+    if evidence.completes_a_name(at):
+        return 1
+    logit = float(network("names").logits(evidence.features(at, tags))[0])
+    chance = (1 + math.tanh(logit / 2)) / 2
+    if not evidence.is_strange_proper_noun(at):
+        return chance
+    return max(chance, tags.person - 0.65 if tags else 2 * _SURELY_NOT)
 
 
 def tag_sentence(evidence: Evidence, sentence: range, tag: Tag) -> dict[int, Tags]:
@@ -74,8 +89,3 @@ def tag_sentence(evidence: Evidence, sentence: range, tag: Tag) -> dict[int, Tag
         starts.append(len(text))
         text += evidence.spelled_for_tagging(at)
     return dict(zip(sentence, tag(text + " .", tuple(starts)), strict=True))
-
-
-def _has_another_meaning(word: str) -> bool:
-    known = lexicon()
-    return known.is_common(word) or word in known.namesakes or known.english.get(word, 4) < 4

@@ -10,7 +10,8 @@ from anonymization.spelling import fold
 
 _TOKEN = regex.compile(
     rf"{PLACEHOLDER.pattern}|(?:\p{{L}}\.){{1,4}}(?= )|(?:[OD]'(?=\p{{Lu}}))?\w++"
-    r"(?:(?:[.:\\/=@$]{1,3}(?!\p{Lu}\p{Ll}++(?: |$))|\.(?<=[\d_.]\w*\.))\w++){0,40}(?P<ending>'\p{L}{1,12}+)?"
+    r"(?:(?:[.:\\/=@$]{1,3}(?!\p{Lu}\p{Ll}++(?: |$))|\.(?<=[\d_.]\w*\.))\w++){0,40}"
+    r"(?P<ending>'\p{L}{1,12}+)?"
 )
 _PLAIN_WORD = regex.compile(
     r"(?:Ma?c|[OD]'|D[eiu]|L[ae]|Van)?\p{Lu}?[\p{Ll}\p{Lo}]+|\p{Lu}+|(?:\p{L}\.)+"
@@ -19,12 +20,14 @@ _SENTENCE_BREAK = regex.compile(r"\n|[.!?]\W*\s")
 _LONGEST_SENTENCE = 24
 
 _PROGRAM = any_of(
-    """sudo curl wget ssh scp rsync git npm npx yarn pip3? docker kubectl helm aws gcloud az psql mysql
-    terraform systemctl apt(?:-get)? brew chown chmod mkdir cd cp mv rm export python3? node"""
+    """sudo curl wget ssh scp rsync git npm npx yarn pip3? docker kubectl helm aws gcloud az psql
+    mysql terraform systemctl apt(?:-get)? brew chown chmod mkdir cd cp mv rm export python3?
+    node"""
 )
 _COMMAND = regex.compile(
     r"(?m)```(?s:.*?)(?:```|\Z)|`[^`\n]{1,1000}`"
-    rf"|^[ \t]{{0,8}}(?:\$ |PS> |{_PROGRAM} (?=(?:\S+ ){{0,3}}\S*(?:--?\w|[/=])|(?:\S+ ?){{1,4}}$)).*"
+    rf"|^[ \t]{{0,8}}(?:\$ |PS> |{_PROGRAM} "
+    r"(?=(?:\S+ ){0,3}\S*(?:--?\w|[/=])|(?:\S+ ?){1,4}$)).*"
     r"|(?<!\S)--?[a-z][\w-]{0,40}[ =][^\s-]\S*"
 )
 
@@ -69,7 +72,7 @@ def read_words(text: str) -> list[Word]:
 
 def sentences(words: list[Word]) -> list[range]:
     """Ranges of positions in `words`. A long sentence is cut, to bound the NER model's work."""
-    starts = []
+    starts: list[int] = []
     for position, word in enumerate(words):
         if not starts or starts_sentence(word) or position - starts[-1] >= _LONGEST_SENTENCE:
             starts.append(position)

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import regex
 
 from anonymization.findings import Finding, Stretches
 from anonymization.spelling import fold, parts
+from anonymization.words.cues import NAMES_IN_CODE
 from anonymization.words.lexicon import lexicon
 from anonymization.words.likeness import Likeness
 from anonymization.words.reading import Word, find_commands, read_words
 
+_HANDLE = regex.compile(r"(?<![a-z\d])(?P<letters>[a-z]{3,30}+)(?P<digits>\d{2,4})?(?![a-z\d])")
 _OTHER_SCRIPT = regex.compile(r"[\p{L}--\p{Latin}]{2}", regex.V1)
 
 
@@ -19,39 +22,66 @@ class Suspects:
     likeness: Callable[[str], Likeness]
 
     def to_mask(self, text: str, sheltered: Stretches) -> Iterator[Finding]:
-        """Unknown words in prose, and clear names inside identifiers, paths and file names."""
+        """Unknown words in prose, and clear names anywhere, even in identifiers and paths."""
         commands = find_commands(text)
         for word in _open_words(text, sheltered):
-            if not word.is_plain:
-                yield from self._names_within(word)
+            yield from self._names_within(word)
+            for piece in _HANDLE.finditer(word.folded):
+                if self._is_handle(piece["letters"], numbered=bool(piece["digits"])):
+                    yield Finding("USER", word.start + piece.start(), word.start + piece.end())
             if not commands.covers(word.start, word.end):
                 for start, end in self._unknown_parts(word, in_command=False):
                     yield Finding("REDACTED", start, end)
 
-    def in_commands(self, text: str, sheltered: Stretches) -> Iterator[str]:
+    def in_commands(self, text: str, sheltered: Stretches) -> Iterator[tuple[int, int]]:
         """Unknown words that can't be masked without breaking a fix, so an admin must decide."""
         commands = find_commands(text)
         for word in _open_words(text, sheltered):
             if commands.covers(word.start, word.end):
                 for start, end in self._unknown_parts(word, in_command=True):
                     if not sheltered.covers(start, end):
-                        yield text[start:end]
+                        yield start, end
 
     def _names_within(self, word: Word) -> Iterator[Finding]:
-        """One clear name, or two names that are also words, as in `will_brown.pdf`."""
+        """A word that can only be a name, with its neighbours: `will_nguyen.pdf`."""
         pieces, known = parts(word.text), lexicon()
         folded = [fold(piece[0]) for piece in pieces]
         listed = [len(name) > 2 and name in known.home_names for name in folded]
         clear = [self._is_clear_name(name) for name in folded]
+        for at, (first, last) in enumerate(pairwise(folded)):
+            if _is_full_name(first, last):
+                clear[at] = True
         for at, piece in enumerate(pieces):
             beside_a_name = any(clear[max(at - 1, 0) : at] + clear[at + 1 : at + 2])
             fits = listed[at] or not (known.is_known(folded[at]) or len(folded[at]) < 4)
             if clear[at] or (beside_a_name and fits):
                 yield Finding("PERSON", word.start + piece.start(), word.start + piece.end())
 
+    def _is_handle(self, letters: str, *, numbered: bool) -> bool:
+        """Logins are built from names: dana88, obrown, kadersezer."""
+        known = lexicon()
+        if letters in known.namesakes or letters in known.software or letters in NAMES_IN_CODE:
+            return False
+        if letters in known.home_names:
+            return numbered and self.likeness(letters).name > 0.5
+        if known.is_ordinary(letters) or letters in known.foreign:
+            return False
+        splits = ((letters[:cut], letters[cut:]) for cut in range(1, len(letters) - 3))
+        return any(
+            (len(head) == 1 or (len(head) > 2 and head in known.home_names))
+            and (tail in known.home_names or (len(tail) > 4 and self._is_clear_name(tail)))
+            and (
+                self.likeness(letters).name > 0.4
+                or not (known.is_common(tail) or known.is_typo(letters))
+            )
+            for head, tail in splits
+        )
+
     def _is_clear_name(self, word: str) -> bool:
         known = lexicon()
         if word not in known.names or word in known.namesakes or known.is_common(word):
+            return False
+        if word in known.foreign or word in NAMES_IN_CODE or known.turkish.get(word, 4) < 2:
             return False
         if word in known.english:
             return (
@@ -60,7 +90,7 @@ class Suspects:
                 and self.likeness(word).name > 0.9
             )
         if word in known.home_names:
-            return len(word) > 3 or (len(word) == 3 and self.likeness(word).name > 0.9)
+            return len(word) > 2 and self.likeness(word).name > (0.5 if len(word) > 4 else 0.9)
         return len(word) > 4 and self.likeness(word).name > 0.85
 
     def _unknown_parts(self, word: Word, *, in_command: bool) -> Iterator[tuple[int, int]]:
@@ -86,7 +116,21 @@ class Suspects:
             return likeness.name > (0.9 if written.isupper() else 0.6)
         if in_command:
             return likeness.software < 0.97
-        return likeness.software < (0.85 if alone else 0.5) and likeness.ordinary < 0.9
+        return likeness.name > 0.04 and likeness.software < (0.85 if alone else 0.5)
+
+
+def _is_full_name(first: str, last: str) -> bool:
+    """Two listed names in a row, unless both read as code, like `max_price`."""
+    known = lexicon()
+    if (
+        first not in known.first_names
+        or last not in known.home_names
+        or min(len(first), len(last)) < 3
+    ):
+        return False
+    if any(name in known.software or name in NAMES_IN_CODE for name in (first, last)):
+        return False
+    return any(known.english.get(name, 4) > 2 for name in (first, last))
 
 
 def _open_words(text: str, sheltered: Stretches) -> Iterator[Word]:

@@ -17,7 +17,7 @@ CUSTOMER = Identity(
         ("ayse isik", "<PERSON>"),
         ("Ays\u0327e geldi", "<PERSON> geldi"),
         ("ayşeye sordum", "<PERSON> sordum"),
-        ("Işık'ın hesabı", "<PERSON>'ın hesabı"),
+        ("Işık'ın hesabı", "<PERSON> hesabı"),
         ("it is for will hill", "it is for <PERSON>"),
         ("thanks will", "thanks <PERSON>"),
         ("forwarded to hill yesterday", "forwarded to <PERSON> yesterday"),

@@ -17,7 +17,7 @@ from benchmarks.privacy_sets import leaks, marked_case
         "«{d10}:{a35}»",
         "Authorization: Basic «{a22}==»",
         "Cookie: session=«{a20}; theme=dark»",
-        "https://hooks.slack.com/services/«T{A8}/B{A8}/{a24}»",
+        "«https://hooks.slack.com/services/T{A8}/B{A8}/{a24}»",
         "https://api.example.com/v1?access_token=«{a12}»&page=2",
         "export DB_PASSWORD=«letmein»",
         'password: "«open sesame»"',
@@ -44,7 +44,8 @@ def test_secrets_go_and_nothing_else_changes(line):
     [
         "I'm Sarah (sarah@fabrikam.com), order ORD-2024-88213, tracking 1Z999AA10123456784.",
         "Order number 4111111111111111 shipped at 1717171717000.",
-        "Tenant 3f2b8c1e-9d4a-4e7b-a1c2-5f6e7d8c9b0a, commit 9fceb02d0ae598e95dc970b74767f19372d61af8.",
+        "Tenant 3f2b8c1e-9d4a-4e7b-a1c2-5f6e7d8c9b0a",
+        "commit 9fceb02d0ae598e95dc970b74767f19372d61af8.",
         "My password is wrong, and the password was changed. The token is expired.",
         "Authentication: Normal password, port 993. Password: saved",
         "The secret is patience. I got a pass to the 2024 show.",

@@ -12,7 +12,9 @@ LINES = Path(__file__).with_name("sentences.txt").read_text("utf-8").splitlines(
 def test_identifiers_go_and_technical_terms_stay(anonymizer, line):
     case = marked_case(line, random.Random(line))
     safe = anonymizer.scrub(case.text)
-    assert [value for _, value in case.remove if leaks(value, safe.text)] == [], safe.text
+    assert [value for _, value in case.remove if leaks(value, safe.text, case.rest)] == [], (
+        safe.text
+    )
     assert [term for term in case.keep if term not in safe.text] == [], safe.text
     assert safe.hold_reasons == ()
     again = anonymizer.scrub(safe.text)

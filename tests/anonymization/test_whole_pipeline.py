@@ -32,7 +32,7 @@ def planted_ticket(number, fake, chance):
     )
     solution = (
         f"Hello {customer.split()[0]}, raise {setting} in `/home/{login}/app/server.conf` and "
-        f"restart the service. Then check with `psql postgres://{login}:{password}@{host}:5432/app` "
+        f"restart the service. Check with `psql postgres://{login}:{password}@{host}:5432/app` "
         f"and let {colleague} know.\n\nBest,\n{agent}"
     )
     body = ticket(

@@ -12,14 +12,15 @@ from pathlib import Path
 from faker import Faker
 
 from anonymization.spelling import fold
-from anonymization.words.lexicon import lexicon
+from anonymization.words.lexicon import lexicon, read_terms
 from benchmarks.privacy_sets import SETS, fitting_part, read_set
 from training.privacy.likeness import is_held_back
 from workers.cleaning.markup import html_to_text
 
 _FORUM_THREADS = 400
 _ADDRESSED = re.compile(
-    r"(?:\b(?i:hi|hello|dear|thanks|thank you|regards|cheers),?\s+|\n)([A-Z][a-z]{2,}(?: [A-Z][a-z]+)?)"
+    r"(?:\b(?i:hi|hello|dear|thanks|thank you|regards|cheers),?\s+|\n)"
+    r"([A-Z][a-z]{2,}(?: [A-Z][a-z]+)?)"
     r"(?:[.!,]?\s*\Z| said\b)|\b(?i:hi|hello|dear|thanks|thank you),? ([A-Z][a-z]{2,})[,.!\n]"
 )
 
@@ -148,5 +149,9 @@ class Inventor:
             return (pick(self._foreign)[:4] + pick(self._foreign)[-4:]).title()
         if draw < 0.5:
             return pick(self._wordlike if language == "en" else self._turkish_words).title()
+        if language == "tr" and draw < 0.9:
+            return pick(sorted(read_terms(f"turkish_{kind}_names"))).title()
+        if kind == "first" and draw > 0.92:
+            return pick(sorted(read_terms("nicknames"))).title()
         faker = self._common if language == "en" and draw < 0.7 else self._fakers[language]
         return str(getattr(faker, f"{kind}_name")())

@@ -29,6 +29,7 @@ class Casing:
     def __init__(self) -> None:
         path = Path(hf_hub_download("FacebookAI/xlm-roberta-base", "tokenizer.json"))
         self._tokenizer = Tokenizer.from_file(str(path))
+        self._english = Tokenizer.from_pretrained("openai-community/gpt2")
         self._scores = dict(json.loads(path.read_text("utf-8"))["model"]["vocab"])
 
     def capital_bias(self, word: str, language: str) -> int:
@@ -37,8 +38,8 @@ class Casing:
         bias = self._log_probability(initial + word[1:]) - self._log_probability(word)
         return max(-4, min(4, round(bias)))
 
-    def is_piece(self, word: str) -> bool:
-        return f"▁{word}" in self._scores
+    def is_english(self, word: str) -> bool:
+        return self._english.token_to_id(f"Ġ{word}") is not None
 
     def _log_probability(self, word: str) -> float:
         pieces = self._tokenizer.encode(word, add_special_tokens=False).tokens
@@ -56,7 +57,7 @@ def ordinary_words(
         # Longer forms are found by their stems.
         words = {word for word in words if len(word) <= 9} | (words & set(frequent))
     for word in frequent:
-        attested = language == "tr" or casing.is_piece(word)
+        attested = language == "tr" or casing.is_english(word)
         if attested and fold(word) not in proper and casing.capital_bias(word, language) < 0:
             words.add(word)
     biases: dict[str, int] = {}
@@ -67,12 +68,13 @@ def ordinary_words(
 
 
 def foreign_words(casing: Casing, names: frozenset[str]) -> set[str]:
-    """The everyday words of other languages, so that a stray French ticket isn't all placeholders."""
+    """Other languages' everyday words, so that a stray French ticket isn't all placeholders."""
     words = set()
     for language in ("da", "de", "es", "fr", "it", "nl", "pl", "pt", "ru", "sv"):
         for rank, word in enumerate(filter(str.isalpha, wordfreq.top_n_list(language, 14_000))):
             is_lower_case = casing.capital_bias(word, language) < 0
-            is_german_noun = language == "de" and wordfreq.zipf_frequency(word, "en") < 1.5
+            lead = wordfreq.zipf_frequency(word, language) - wordfreq.zipf_frequency(word, "en")
+            is_german_noun = language == "de" and lead > 1.7
             if (is_lower_case or is_german_noun) and (fold(word) not in names or rank < 400):
                 words.add(fold(word))
     return words

@@ -12,6 +12,7 @@ from platformdirs import user_cache_path
 from sklearn.neural_network import MLPClassifier
 
 from anonymization import DEFAULT_NER_MODEL, Identity, Rules
+from anonymization.draft import Draft
 from anonymization.findings import Finding, replace
 from anonymization.layers import Models, Scrubbing
 from anonymization.words.evidence import Evidence
@@ -34,7 +35,9 @@ class Rows:
         self._chance = random.Random(0)
 
     def of(self, example: Example) -> Iterator[Row]:
-        text = self._scrubbing.mask(example.text, self._scrubbing.sure_layers()).text
+        draft = Draft(example.text)
+        self._scrubbing.mask(draft, self._scrubbing.sure_layers())
+        text = draft.text
         yield from self._read(text, example)
         # A later pass meets the text with some names already masked.
         names = [word for word in read_words(text) if word.folded in example.names]
@@ -69,7 +72,7 @@ def fit(rows: list[Row]) -> MLPClassifier:
     )
     members = [
         MLPClassifier(
-            (32,), alpha=0.05, max_iter=25, learning_rate_init=0.003, random_state=seed
+            (32,), alpha=0.15, max_iter=25, learning_rate_init=0.003, random_state=seed
         ).fit(features, labels, sample_weight=weights)
         for seed in range(4)
     ]
