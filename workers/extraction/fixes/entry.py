@@ -72,8 +72,9 @@ def write_solution(replies: Sequence[Message], names: set[str]) -> str:
     kept |= _within(asides, _SOLUTION_BUDGET - sum(map(len, kept.values())))
     # "Could you turn it off?" is all there is to some fixes.
     kept = kept or _leading(asides or questions, _SOLUTION_BUDGET)
-    is_dangling = {at: text.endswith(":") and at + 1 not in kept for at, text in kept.items()}
-    return _joined([kept[at] for at in sorted(kept) if not is_dangling[at] or at in steps])
+    # What a colon introduced may have been a picture.
+    texts = [kept[at] for at in sorted(kept)]
+    return _joined(texts[:-1] if len(texts) > 1 and texts[-1].endswith(":") else texts)
 
 
 def quotes_error(text: str) -> bool:

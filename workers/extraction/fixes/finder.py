@@ -1,11 +1,11 @@
 """Finding a ticket's fix with local models."""
 
 from collections.abc import Sequence
-from itertools import dropwhile, islice
+from itertools import dropwhile
 
 from memory_service.encoder import Encoder
 from memory_service.tickets.transcript import Fix, Transcript
-from workers.extraction.fixes.acts import Act, Message, Weights, load_weights, read_message
+from workers.extraction.fixes.acts import Act, Message, load_weights, read_message
 from workers.extraction.fixes.choice import odds_solved, rank_replies
 from workers.extraction.fixes.entry import quotes_error, write_problem, write_solution
 from workers.extraction.fixes.evidence import likeness, response_to
@@ -17,6 +17,7 @@ from workers.extraction.fixes.verdicts import (
     is_tentative,
     offers_fix,
     plainly,
+    takes_leave,
     verdict,
     verdict_on,
 )
@@ -32,9 +33,9 @@ _SKIMMED_SENTENCES, _SOLUTION_SENTENCES = 8, 40
 
 
 class FixFinder:
-    def __init__(self, encoder: Encoder, weights: Weights | None = None) -> None:
+    def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
-        self._weights = weights or load_weights("replies")
+        self._weights = load_weights("replies")
 
     def find(self, transcript: Transcript) -> Fix | None:
         messages = read_conversation(transcript, self._encoder)
@@ -46,8 +47,7 @@ class FixFinder:
         at = self._choose(messages)
         if at is None:
             return None
-        said = verdict_on(messages, at)
-        confirmed = said is Act.WORKED
+        confirmed = verdict_on(messages, at) is Act.WORKED
         if not confirmed and (transcript.outcome != "resolved" or _ends_unsure(messages, at)):
             return None
         odds = odds_solved(messages, at, self._weights)
@@ -83,7 +83,8 @@ def read_conversation(transcript: Transcript, encoder: Encoder) -> list[Message]
     """The conversation from the customer's first message on."""
     turns = list(dropwhile(lambda turn: turn.role == "agent", transcript.turns))
     turns = turns[:_FIRST_TURNS] + turns[_FIRST_TURNS:][-_LAST_TURNS:]
-    return [read_message(turn, encoder, _SKIMMED_SENTENCES) for turn in turns]
+    messages = [read_message(turn, encoder, _SKIMMED_SENTENCES) for turn in turns]
+    return [message for at, message in enumerate(messages) if not takes_leave(messages, at)]
 
 
 def _ends_unsure(messages: Sequence[Message], at: int) -> bool:
@@ -113,10 +114,9 @@ def _parts_of_fix(messages: Sequence[Message], at: int) -> list[Message]:
     before, after = neighbours(range(at - 1, 0, -1)), neighbours(range(at + 1, len(messages)))
     if not (before or after) and _is_remark(messages[at]):
         # "Yes, that one" leans on the last steps that the customer did not turn down.
-        steps = (p for p in range(at - 1, 0, -1) if messages[p].does(Act.STEP))
-        before = [
-            messages[p] for p in islice(steps, 1) if verdict_on(messages, p) is not Act.FAILED
-        ]
+        steps = [position for position in range(at) if messages[position].does(Act.STEP)]
+        if steps and verdict_on(messages, steps[-1]) is not Act.FAILED:
+            before = [messages[steps[-1]]]
     return [*reversed(before), messages[at], *after]
 
 

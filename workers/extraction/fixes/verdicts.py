@@ -90,6 +90,15 @@ def follows_along(message: Message) -> bool:
     return is_neutral and all(len(detail.split()) <= 5 for detail in details)
 
 
+def takes_leave(messages: Sequence[Message], at: int) -> bool:
+    """The message is the "no" that answers "anything else?" once all is well."""
+    if at < 4 or messages[at].by_agent or not messages[at - 1].by_agent:
+        return False
+    is_curt = len(messages[at].turn.text.split()) <= 4
+    is_offer = "?" in messages[at - 1].turn.text and not offers_fix(messages[at - 1])
+    return is_curt and is_offer and verdict(messages[at - 3 : at - 1]) is Act.WORKED
+
+
 def offers_fix(reply: Message) -> bool:
     """Whether any sentence may hold a step or an answer."""
     return any(sentence.substance > 0.2 for sentence in reply.sentences)
