@@ -14,18 +14,39 @@ from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
 
+# Texts run one at a time, so there is no mask. Plain attention then exports to the fewest nodes.
+_PLAIN_ATTENTION = {"attn_implementation": "eager"}
+# What the tokens of these have in common is the model's bias, not meaning.
+_UNRELATED = (
+    "The ferry leaves at dawn unless fog closes the harbour.",
+    "Why was my card charged twice for one order?",
+    "Knead the dough until it springs back, then let it rest.",
+    "The compiler rejects a cast from string to integer.",
+    "Our team lost the final on penalties last night!",
+    "She studies how glaciers carve valleys over centuries.",
+    "Could you move the dentist's appointment to Friday?",
+    "I adopted two kittens and they hate the vacuum cleaner.",
+)
+
+
 class Embedding(torch.nn.Module):
-    """A whole sentence-transformers pipeline, pooling included, giving a unit vector."""
+    """A whole sentence-transformers pipeline, giving a unit vector and each token's vector."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.model = SentenceTransformer(name, device="cpu")
+        self.model = SentenceTransformer(name, device="cpu", model_kwargs=_PLAIN_ATTENTION)
         self.tokenizer = self.model.tokenizer
-        self.about = {"window": self.model.max_seq_length, "prompts": self.model.prompts}
+        tokens = torch.cat(self.model.encode(list(_UNRELATED), output_value="token_embeddings"))
+        self.about = {
+            "window": self.model.max_seq_length,
+            "prompts": self.model.prompts,
+            "token_bias": tokens.mean(dim=0).tolist(),
+        }
 
-    def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
-        output = self.model({"input_ids": input_ids, "attention_mask": attention_mask})
-        return torch.nn.functional.normalize(output["sentence_embedding"], dim=-1)
+    def forward(self, input_ids: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        output = self.model({"input_ids": input_ids})
+        vector = torch.nn.functional.normalize(output["sentence_embedding"], dim=-1)
+        return vector, output["token_embeddings"]
 
 
 class Tagging(torch.nn.Module):
@@ -33,29 +54,26 @@ class Tagging(torch.nn.Module):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.model: Any = AutoModelForTokenClassification.from_pretrained(name)
+        self.model: Any = AutoModelForTokenClassification.from_pretrained(name, **_PLAIN_ATTENTION)
         self.tokenizer = AutoTokenizer.from_pretrained(name)
         config = self.model.config
         labels = [config.id2label[number] for number in range(config.num_labels)]
         window = min(self.tokenizer.model_max_length, config.max_position_embeddings)
         self.about = {"window": window, "labels": labels}
 
-    def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
-        logits = self.model(input_ids=input_ids, attention_mask=attention_mask).logits
-        return torch.softmax(logits, dim=-1)
+    def forward(self, input_ids: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        return (torch.softmax(self.model(input_ids=input_ids).logits, dim=-1),)
 
 
 def export(model: Embedding | Tagging, folder: Path) -> None:
-    sample = model.tokenizer("A sentence to trace the model with.", return_tensors="pt")
-    inputs = (sample["input_ids"], sample["attention_mask"])
-    names = ["input_ids", "attention_mask"]
+    ids = model.tokenizer("A sentence to trace the model with.", return_tensors="pt")["input_ids"]
     full = folder / "full.onnx"
     torch.onnx.export(
         model.eval(),
-        inputs,
+        (ids,),
         full,
-        input_names=names,
-        dynamic_axes={name: {1: "tokens"} for name in names},
+        input_names=["input_ids"],
+        dynamic_axes={"input_ids": {1: "tokens"}},
         opset_version=17,
         dynamo=False,
     )
@@ -72,7 +90,7 @@ def export(model: Embedding | Tagging, folder: Path) -> None:
     )
     full.unlink()
     model.tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
-    about = {**model.about, "size": model(*inputs).shape[-1]}
+    about = {**model.about, "size": model(ids)[0].shape[-1]}
     (folder / "about.json").write_text(json.dumps(about), "utf-8")
 
 

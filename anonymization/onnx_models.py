@@ -27,7 +27,7 @@ class ModelUnavailableError(RuntimeError):
 
 def exported(name: str, task: Task, cache_dir: Path) -> Path:
     """Return the folder that holds the exported model, exporting it first if need be."""
-    folder = cache_dir / "onnx-1" / f"{quote(name, safe='')}.{task}"
+    folder = cache_dir / "onnx-2" / f"{quote(name, safe='')}.{task}"
     if folder.exists():
         return folder
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -62,12 +62,18 @@ class OnnxModel:
         # An arena would keep the peak of the longest text for the life of the process.
         options.enable_cpu_mem_arena = False
         self._session = onnxruntime.InferenceSession(
-            str(folder / "model.onnx"), options, providers=["CPUExecutionProvider"]
+            str(folder / "model.onnx"),
+            options,
+            providers=["CPUExecutionProvider"],
+            # The fused kernel takes four times as long as the two that it replaces.
+            disabled_optimizers=["SkipLayerNormFusion"],
         )
 
     def run(self, tokens: Encoding | Sequence[int]) -> NDArray[np.float32]:
+        """The text's vector, or each token's label probabilities."""
+        return self.outputs(tokens)[0]
+
+    def outputs(self, tokens: Encoding | Sequence[int]) -> list[NDArray[np.float32]]:
         """Run one text. Int8 scales are set per call, so batching would change its result."""
         ids = np.array([tokens.ids if isinstance(tokens, Encoding) else tokens], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
-        output: NDArray[np.float32] = self._session.run(None, inputs)[0][0]
-        return output
+        return [output[0] for output in self._session.run(None, {"input_ids": ids})]

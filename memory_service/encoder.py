@@ -1,6 +1,8 @@
 """The sentence encoder, and vectors as the ledger stores them."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +10,8 @@ from numpy.typing import NDArray
 from anonymization.onnx_models import OnnxModel
 
 Vector = NDArray[np.float32]
+Side = Literal["query", "document"]
+Span = tuple[int, int]
 
 # No window holds more characters than this for each of its tokens, so the rest is not tokenized.
 _CHARACTERS_A_TOKEN = 16
@@ -22,19 +26,33 @@ class Encoder:
         self.size: int = self._model.about["size"]
         self.window: int = self._model.about["window"]
         self.tokenizer = self._model.tokenizer
+        self._token_bias = np.array(self._model.about["token_bias"], dtype=np.float32)
 
     def query(self, text: str) -> Vector:
-        return self._embed(text, "query")
+        return self._model.run(self._tokenize(text, "query")[0])
 
     def document(self, text: str) -> Vector:
-        return self._embed(text, "document")
+        return self._model.run(self._tokenize(text, "document")[0])
 
-    def _embed(self, text: str, prompt: str) -> Vector:
-        text = self._model.about["prompts"].get(prompt, "") + text
-        ids = self.tokenizer.encode(text[: self.window * _CHARACTERS_A_TOKEN]).ids
-        if len(ids) > self.window:
-            ids = ids[: self.window - 1] + ids[-1:]
-        return self._model.run(ids)
+    def with_words(self, text: str, side: Side, spans: Sequence[Span]) -> tuple[Vector, Vector]:
+        """The text's vector and, from the same pass, a row for each span in its context.
+
+        The rows are not unit vectors, and those of spans past the window are zero.
+        """
+        ids, token_ends = self._tokenize(text, side)
+        vector, tokens = self._model.outputs(ids)
+        bounds = np.array(spans, dtype=np.int64).reshape(-1, 2)
+        inside = (bounds[:, :1] < token_ends) & (token_ends <= bounds[:, 1:])
+        return vector, inside.astype(np.float32) @ (tokens - self._token_bias)
+
+    def _tokenize(self, text: str, side: Side) -> tuple[list[int], NDArray[np.int64]]:
+        """The ids that fit the window, and where in the text each token ends."""
+        prompt = self._model.about["prompts"].get(side, "")
+        encoding = self.tokenizer.encode(prompt + text[: self.window * _CHARACTERS_A_TOKEN])
+        ids, ends = encoding.ids, [end - len(prompt) for _, end in encoding.offsets]
+        # The closing token stays.
+        del ids[self.window - 1 : -1], ends[self.window - 1 : -1]
+        return ids, np.array(ends)
 
 
 def pack(vector: Vector) -> bytes:

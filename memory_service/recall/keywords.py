@@ -4,17 +4,17 @@ import re
 import unicodedata
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import Stemmer
 
 from anonymization.spelling import fold
+from memory_service.encoder import Span
 from memory_service.index.base import Keywords
 from memory_service.recall.stop_words import ENGLISH, TURKISH
 
-MAX_QUERY_TERMS = 96
-
+_MAX_QUERY_TERMS = 96
 _SATURATION = 1.2
 _LENGTH_WEIGHT = 0.6
 _USUAL_WORDS = 30
@@ -30,7 +30,6 @@ _TOKEN = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:[._-]{_LETTER}+)*)(?:['’
 _PART = re.compile(r"\d+|[^\W\d_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _VERSION = re.compile(r"v?(\d+\.\d+)(?:\.\d+)*")
-_CONTRACTION = re.compile(r"n['’]t$", re.IGNORECASE)
 _TURKISH_SIGN = re.compile(
     r"[ıİğĞşŞ]|\b(?:bir|bu|icin|için|ve|ama|nasil|neden|yok|degil|merhaba|lutfen|lütfen|sonra)\b"
     r"|[iuü]yor|[ae]c[ae]k\b|m[ae]di\b|l[ae]r[iu]n?\b|[iu][mn][iu]z[aeiu]?\b"
@@ -45,9 +44,20 @@ def words(text: str) -> list[str]:
     for match in _TOKEN.finditer(text):
         if run := match[1]:
             found += [run[start : start + 2] for start in range(max(len(run) - 1, 1))]
-        elif len(match[2]) <= _LONGEST_WORD and not _CONTRACTION.search(match[0]):
+        elif _is_word(match):
             found += _terms_of(match[2])
     return found
+
+
+def word_spans(text: str) -> list[Span]:
+    """Where the words that carry meaning are."""
+    spans: list[Span] = []
+    for match in _TOKEN.finditer(text):
+        if match[1]:
+            spans += [(start, start + 2) for start in range(*match.span(), 2)]
+        elif _is_word(match) and _terms_of(match[2]):
+            spans.append(match.span(2))
+    return spans
 
 
 def root(word: str) -> str | None:
@@ -56,35 +66,41 @@ def root(word: str) -> str | None:
     return word[:_ROOT_LETTERS] + _ROOT_MARK if is_inflectable else None
 
 
-def document_terms(text: str) -> Counter[str]:
+def _document_terms(text: str) -> Counter[str]:
     found = words(text)
     if _TURKISH_SIGN.search(text):
         found += filter(None, [root(word) for word in found])
     return Counter(found)
 
 
-def document_keywords(text: str) -> Keywords:
-    counts = document_terms(text)
+def document_keywords(text: str, marks: Iterable[str] = ()) -> Keywords:
+    """`marks` are terms for what the text itself doesn't say, such as its date."""
+    counts = _document_terms(text)
     damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * counts.total() / _USUAL_WORDS)
-    return _hashed({term: n * (_SATURATION + 1) / (n + damping) for term, n in counts.items()})
+    weights = {term: n * (_SATURATION + 1) / (n + damping) for term, n in counts.items()}
+    return _hashed(weights | dict.fromkeys(marks, 1.0))
 
 
-def query_words(text: str) -> list[str]:
+def _query_words(text: str) -> list[str]:
     """Distinct terms. Of a long log, those at its start and its end, where causes are named."""
     found = list(dict.fromkeys(words(text)))
-    half = MAX_QUERY_TERMS // 2
-    return found if len(found) <= MAX_QUERY_TERMS else found[:half] + found[-half:]
+    half = _MAX_QUERY_TERMS // 2
+    return found if len(found) <= _MAX_QUERY_TERMS else found[:half] + found[-half:]
 
 
-def query_keywords(text: str) -> Keywords:
+def query_keywords(text: str, marks: Iterable[str] = ()) -> Keywords:
     # A short question hides its language. Only Turkish documents hold roots, so they're harmless.
-    found = query_words(text)
-    return _hashed(dict.fromkeys([*found, *filter(None, map(root, found))], 1.0))
+    found = _query_words(text)
+    return _hashed(dict.fromkeys([*found, *filter(None, map(root, found)), *marks], 1.0))
 
 
 def _hashed(weights: dict[str, float]) -> Keywords:
     by_hash = {zlib.crc32(term.encode()): weight for term, weight in weights.items()}
     return Keywords(list(by_hash), list(by_hash.values()))
+
+
+def _is_word(match: re.Match[str]) -> bool:
+    return len(match[2]) <= _LONGEST_WORD and match[0][-3:].lower() not in ("n't", "n’t")
 
 
 @lru_cache(maxsize=20_000)

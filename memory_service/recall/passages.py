@@ -1,16 +1,23 @@
-"""Split a ticket's messages into passages that the encoder can read whole."""
+"""Split a ticket's messages into passages that the encoder can read whole, and embed them."""
 
 import re
-import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from memory_service.encoder import Encoder, pack
+from memory_service.encoder import Encoder
+from memory_service.recall.keywords import word_spans
+from memory_service.recall.sentences import cut_before, shorten
+from memory_service.recall.sketches import pack_passage
 from memory_service.tickets.transcript import Transcript
 
-_PASSAGE_TOKENS = 120
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\s*")
+_TOKENS = 110
+_MOST_CHARACTERS = 800
+# Keeps the passages of the largest ticket within their key's position bits.
+_LEAST_CHARACTERS = 100
+_SUBJECT_CHARACTERS = 100
+# Only the first few authors are greeted by name; a pattern of thousands would be slow.
+_GREETED = 20
 
 
 @dataclass(frozen=True)
@@ -31,19 +38,41 @@ def split_passages(transcript: Transcript, encoder: Encoder) -> list[Passage]:
 
 
 def embed_passages(subject: str, passages: Sequence[Passage], encoder: Encoder) -> list[bytes]:
-    return [pack(encoder.document(passage.text)) for passage in passages]
+    """One ticket's passages, in order, as `passages.vector` stores them."""
+    addresses = _forms_of_address(passages)
+    return [
+        _embed(passage.text, "" if position else subject, addresses, encoder)
+        for position, passage in enumerate(passages)
+    ]
+
+
+def first_name(author: str | None) -> str:
+    return (author or "").strip().partition(" ")[0]
 
 
 def _split(text: str, encoder: Encoder) -> Iterator[str]:
-    held: list[str] = []
-    used = 0
-    for sentence in _SENTENCE_END.split(text):
-        for piece in textwrap.wrap(sentence, 400):
-            tokens = len(encoder.tokenizer.encode(piece))
-            if held and used + tokens > _PASSAGE_TOKENS:
-                yield " ".join(held)
-                held, used = [], 0
-            held.append(piece)
-            used += tokens
-    if held:
-        yield " ".join(held)
+    start = 0
+    while ahead := text[start : start + _MOST_CHARACTERS + 1]:
+        tokens = encoder.tokenizer.encode(ahead, add_special_tokens=False).offsets
+        fitting = tokens[_TOKENS][0] if len(tokens) > _TOKENS else _MOST_CHARACTERS
+        end = cut_before(ahead, max(fitting, _LEAST_CHARACTERS))
+        if passage := ahead[:end].strip():
+            yield passage
+        start += end
+
+
+def _forms_of_address(passages: Sequence[Passage]) -> re.Pattern[str]:
+    """Finds the name in "Hi Dana" and "Thanks, Dana!", which is not what the passage is about."""
+    authors = list(dict.fromkeys(first_name(passage.author) for passage in passages))
+    names = "|".join(re.escape(name) for name in authors[:_GREETED] if name) or "(?!)"
+    return re.compile(rf"(?:,|(?<=\bHi)|(?<=\bHey)|(?<=Hello)|(?<=Thanks)) (?:{names})(?=[!?.,\n])")
+
+
+def _embed(text: str, subject: str, addresses: re.Pattern[str], encoder: Encoder) -> bytes:
+    # Blanking, not deleting, keeps each word where it is in the stored text.
+    said = addresses.sub(lambda address: " " * len(address[0]), text)
+    if subject and subject not in text:
+        said += "\n" + shorten(subject, _SUBJECT_CHARACTERS)
+    spans = word_spans(said)
+    vector, word_vectors = encoder.with_words(said, "document", spans)
+    return pack_passage(text, vector, [start for start, _ in spans], word_vectors)

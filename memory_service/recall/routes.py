@@ -8,7 +8,7 @@ from memory_service.web.dependencies import Caller, PathId, Wired
 
 router = APIRouter(tags=["Recall"])
 
-# FastAPI sends a plain function to a thread twice, to run it and to check its answer. These go once.
+# These are async because FastAPI would send a plain function to a thread twice, not once.
 
 
 @router.post("/v1/context")

@@ -1,19 +1,25 @@
 """Answer a message with what is worth remembering."""
 
+import json
+from functools import partial
 from pathlib import Path
-from typing import Any
-
-from sqlalchemy import select
 
 from memory_service.encoder import Encoder
+from memory_service.fields import now
 from memory_service.index.base import Index
 from memory_service.ledger.counters import Tally
 from memory_service.ledger.database import Ledger
-from memory_service.ledger.tables import customers, facts, passages, tickets
-from memory_service.recall import schemas as s
-from memory_service.recall.points import customer_labels
+from memory_service.recall.candidates import Candidates, Said, find_candidates, load_solution
+from memory_service.recall.compiler import Compiler
+from memory_service.recall.history import History
+from memory_service.recall.known import Known, Weighed, weigh_facts
 from memory_service.recall.query import Query, parse_query
+from memory_service.recall.question import Question, read_question
+from memory_service.recall.ranker import WEIGHTS_FILE, Ranker
+from memory_service.recall.schemas import Context, ContextRequest, SearchResult
+from memory_service.recall.signals import gather_evidence
 from memory_service.recall.tokens import TokenCounter
+from memory_service.resolutions.reading import Reading
 from memory_service.resolutions.search import ResolutionSearch
 
 
@@ -32,57 +38,75 @@ class Recall:
         self._encoder = encoder
         self._resolutions = resolution_search
         self._tally = tally
+        self.reading = Reading(encoder)
+        self.ranker = Ranker(json.loads(WEIGHTS_FILE.read_text("utf-8")), self.reading)
         self.tokens = TokenCounter(cache_dir)
 
-    def context(self, request: s.ContextRequest) -> s.Context:
+    def context(self, request: ContextRequest) -> Context:
         query = parse_query(request.message, self._encoder, request.recent)
-        known, said = self._remember(request.customer_id, query, 6)
-        answer = s.Context(context="", tokens=0, facts=[], history=[], resolutions=[])
-        lines: list[str] = []
-
-        def fits(line: str) -> bool:
-            line = "> " + " ".join(line.split())
-            if self.tokens.count("\n".join([*lines, line])) > request.max_tokens:
-                return False
-            lines.append(line)
-            return True
-
-        for row in known[:8]:
-            if fits(row.text):
-                answer.facts.append(
-                    s.CitedFact(id=row.id, text=row.text, ticket_id=row.ticket_id, since=row.since)
-                )
-        for score, row in said:
-            if score > 0.3 and fits(f"{row.role}: {row.text}"):
-                answer.history.append(s.CitedMessage(**row._mapping))
-        for fix in self._resolutions.relevant(query, tags=request.tags):
-            if fits(f"{fix.problem} Fix: {fix.solution}"):
-                answer.resolutions.append(
-                    s.CitedResolution.model_validate(fix, from_attributes=True)
-                )
-        answer.context = "\n".join(lines)
-        answer.tokens = self.tokens.count(answer.context)
-        self._tally.add("questions")
-        if answer.resolutions:
-            self._tally.add("questions_with_fix")
-            self._tally.served([fix.id for fix in answer.resolutions])
-        return answer
-
-    def search(self, customer_id: str, query: str, limit: int) -> list[s.SearchResult]:
-        _, said = self._remember(customer_id, parse_query(query, self._encoder), limit)
-        return [s.SearchResult(kind="history", score=score, **row._mapping) for score, row in said]
-
-    def _remember(self, customer_id: str, query: Query, limit: int) -> tuple[list[Any], list[Any]]:
+        question = self.read(query)
+        known, recalled, with_names = Known([], []), [], False
         with self._ledger.read() as db:
-            customer = db.execute(select(customers).where(customers.c.id == customer_id)).first()
-            if customer is None:
-                return [], []
-            hits = self._index.customers.search(query.vector, customer_labels(customer.ref), limit)
-            known = select(facts).where(facts.c.customer_pk == customer.pk, facts.c.until.is_(None))
-            said = (
-                select(passages, tickets.c.id.label("ticket_id"))
-                .join(tickets, tickets.c.pk == passages.c.ticket_pk)
-                .where(passages.c.customer_pk == customer.pk, passages.c.pk.in_(hits))
-            )
-            scored = [(hits[row.pk], row) for row in db.execute(said)]
-            return list(db.execute(known)), sorted(scored, key=lambda pair: -pair[0])
+            if found := find_candidates(db, self._index.customers, request.customer_id, question):
+                known = weigh_facts(db, found, question, self.reading)
+                if history := self._weigh_history(question, found):
+                    recalled = history.relevant(partial(load_solution, db, found.customer_pk))
+                    with_names = bool(history.evidence.named_authors)
+        fixes = self._resolutions.relevant(query, tags=request.tags)
+        compiler = Compiler(self.tokens.count, request.max_tokens, explain=request.explain)
+        context = compiler.compile(known, recalled, fixes, with_names=with_names)
+        self._tally.add("questions")
+        if context.resolutions:
+            self._tally.add("questions_with_fix")
+            self._tally.served(fix.id for fix in context.resolutions)
+        return context
+
+    def search(self, customer_id: str, query: str, limit: int) -> list[SearchResult]:
+        """Current facts and past messages, each message by its best passage."""
+        question = self.read(parse_query(query, self._encoder))
+        with self._ledger.read() as db:
+            found = find_candidates(db, self._index.customers, customer_id, question, limit)
+            if found is None:
+                return []
+            known = weigh_facts(db, found, question, self.reading)
+        history = self._weigh_history(question, found)
+        messages: dict[tuple[str, str], SearchResult] = {}
+        for said, share in history.best_first() if history else []:
+            if len(messages) < limit:
+                messages.setdefault((said.ticket_id, said.message_id), _message_result(said, share))
+        results = [*map(_fact_result, known.current), *messages.values()]
+        return sorted(results, key=lambda result: -result.score)[:limit]
+
+    def read(self, query: Query) -> Question:
+        is_understood = self.reading.understands(query.text)
+        return read_question(query, now().date(), is_understood=is_understood)
+
+    def _weigh_history(self, question: Question, found: Candidates) -> History | None:
+        if not found.said:
+            return None
+        evidence = gather_evidence(question, found)
+        return History(question, found.said, evidence, self.ranker.rank(evidence))
+
+
+def _message_result(said: Said, share: float) -> SearchResult:
+    return SearchResult(
+        kind="history",
+        text=said.text,
+        ticket_id=said.ticket_id,
+        message_id=said.message_id,
+        score=share,
+        at=said.at,
+    )
+
+
+def _fact_result(weighed: Weighed) -> SearchResult:
+    fact = weighed.fact
+    return SearchResult(
+        kind="fact",
+        text=fact.text,
+        ticket_id=fact.ticket_id,
+        message_id=fact.message_id,
+        score=weighed.share,
+        at=fact.since,
+        fact_id=fact.id,
+    )

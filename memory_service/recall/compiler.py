@@ -1,0 +1,207 @@
+"""Pack facts, history and fixes into a budget, without repeats, and cite what went in."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from memory_service.recall.candidates import Said
+from memory_service.recall.excerpts import GAP
+from memory_service.recall.history import Recalled
+from memory_service.recall.keywords import words
+from memory_service.recall.known import Known, Weighed
+from memory_service.recall.passages import first_name
+from memory_service.recall.quoting import CLOSING, OPENING, day, defuse, quote, ticket_heading
+from memory_service.recall.schemas import CitedFact, CitedMessage, CitedResolution, Context, Signals
+from memory_service.recall.sentences import shorten
+from memory_service.resolutions.search import FoundResolution
+
+_FACTS = "Customer facts:"
+_HISTORY = "Past tickets:"
+_FIXES = "Fixes from other tickets:"
+
+_FACTS_SHARE = 0.4
+_PROBLEM_CHARACTERS = 160
+_SUBJECT_CHARACTERS = 100
+_SHORTEST_FIX = 120
+# A text with this share of its terms in another says nothing new.
+_REPEAT = 0.8
+_CHARACTERS_A_TOKEN = 6
+
+
+@dataclass
+class _Budget:
+    """GPT-2 never joins a token across a lone line break, so the lines' counts add up exactly."""
+
+    count: Callable[[str], int]
+    limit: int
+    used: int = 0
+    paid: set[str] = field(default_factory=set)
+
+    def spend(self, line: str, *headings: str, limit: float = float("inf")) -> bool:
+        new = [heading for heading in (OPENING, CLOSING, *headings) if heading not in self.paid]
+        text = "\n".join([*new, line])
+        cost = self.count(text) + bool(self.used)
+        if self.used + cost > min(self.limit, limit):
+            return False
+        self.used += cost
+        self.paid.update(new)
+        return True
+
+
+class Compiler:
+    """Builds one context."""
+
+    def __init__(self, count: Callable[[str], int], max_tokens: int, *, explain: bool) -> None:
+        self._budget = _Budget(count, max_tokens)
+        self._explain = explain
+        self._facts: list[tuple[str, CitedFact]] = []
+        self._history: list[tuple[Said, str, CitedMessage]] = []
+        self._fixes: list[tuple[str, CitedResolution]] = []
+        self._headings: dict[str, str] = {}
+        self._shown_terms: list[set[str]] = []
+        self._stated: dict[tuple[str | None, str | None], set[str]] = {}
+
+    def compile(
+        self,
+        known: Known,
+        history: Sequence[Recalled],
+        fixes: Sequence[FoundResolution],
+        *,
+        with_names: bool,
+    ) -> Context:
+        """Each kind gets its best item in before any gets its lesser ones."""
+        for weighed in known.for_context():
+            self._add_fact(weighed)
+        leading = 1 + sum(1 for _ in filter(lambda each: each.said.solved, history[1:5]))
+        for recalled in history[:leading]:
+            self._add_passage(recalled, known, with_names)
+        for fix in fixes[:1]:
+            self._add_fix(fix, may_cut=True)
+        for recalled in history[leading:]:
+            self._add_passage(recalled, known, with_names)
+        for fix in fixes[1:]:
+            self._add_fix(fix, may_cut=False)
+        return self._render()
+
+    def _add_fact(self, weighed: Weighed) -> None:
+        fact = weighed.fact
+        text = defuse(fact.text)
+        line = quote(day(fact.since), text)
+        share = self._budget.limit * (_FACTS_SHARE if self._facts else 1)
+        if self._budget.spend(line, _FACTS, limit=share):
+            why = {"relevance": weighed.relevance, "confirmations": fact.confirmations}
+            cited = CitedFact(
+                id=fact.id,
+                text=text,
+                ticket_id=fact.ticket_id,
+                since=fact.since,
+                why=self._why(why),
+            )
+            self._facts.append((line, cited))
+            self._stated.setdefault((fact.ticket_id, fact.message_id), set()).update(words(text))
+
+    def _add_passage(self, recalled: Recalled, known: Known, with_names: bool) -> None:
+        said = recalled.said
+        source = (said.ticket_id, said.message_id)
+        sentences = recalled.sentences
+        if stated := self._stated.get(source):
+            sentences = [each for each in sentences if not _restates(each, stated)]
+        text = defuse(_joined(sentences))
+        room = self._budget.limit - self._budget.used
+        if not text or len(text) > room * _CHARACTERS_A_TOKEN:
+            return
+        terms = set(words(text))
+        if self._repeats(terms):
+            return
+        is_outdated = any(terms.issuperset(words(fact.value)) for fact in known.superseded)
+        line = quote(_label(said, with_names, is_outdated), text)
+        heading = self._headings.get(said.ticket_id)
+        opened = [] if heading else [_heading(said)]
+        if self._budget.spend("\n".join([*opened, line]), _HISTORY):
+            self._headings[said.ticket_id] = heading or opened[0]
+            self._shown_terms.append(terms)
+            cited = CitedMessage(
+                ticket_id=said.ticket_id,
+                message_id=said.message_id,
+                text=text,
+                role=said.role,
+                at=said.at,
+                solved=said.solved,
+                why=self._why(recalled.explain()) if self._explain else None,
+            )
+            self._history.append((said, line, cited))
+
+    def _add_fix(self, fix: FoundResolution, *, may_cut: bool) -> None:
+        terms = set(words(fix.solution))
+        if self._repeats(terms):
+            return
+        problem, solution = shorten(defuse(fix.problem), _PROBLEM_CHARACTERS), defuse(fix.solution)
+        confirmed = f", confirmed by {fix.confirmations}" if fix.confirmations else ""
+        label = f"fix ({day(fix.last_seen_at)}{confirmed})"
+        while not self._budget.spend(
+            lines := f"{quote('problem', problem)}\n{quote(label, solution)}", _FIXES
+        ):
+            if not may_cut or len(solution) <= _SHORTEST_FIX:
+                return
+            solution = shorten(solution, len(solution) * 4 // 5)
+        self._shown_terms.append(terms)
+        cited = CitedResolution(
+            id=fix.id,
+            problem=problem,
+            solution=solution,
+            confirmations=fix.confirmations,
+            why=self._why({"score": fix.score, **fix.signals}),
+        )
+        self._fixes.append((lines, cited))
+
+    def _repeats(self, terms: set[str]) -> bool:
+        least = max(_REPEAT * len(terms), 1)
+        return any(len(terms & shown) >= least for shown in self._shown_terms)
+
+    def _why(self, signals: Signals) -> Signals | None:
+        return {name: round(value, 3) for name, value in signals.items()} if self._explain else None
+
+    def _render(self) -> Context:
+        """Tickets stand in order of relevance, and their messages in the order they were sent."""
+        order = list(self._headings)
+        self._history.sort(key=lambda entry: (order.index(entry[0].ticket_id), entry[0].pk))
+        history = []
+        for ticket_id, entries in groupby(self._history, key=lambda entry: entry[0].ticket_id):
+            history += [self._headings[ticket_id], *(line for _, line, _ in entries)]
+        sections = {
+            _FACTS: [line for line, _ in self._facts],
+            _HISTORY: history,
+            _FIXES: [lines for lines, _ in self._fixes],
+        }
+        body = [line for title, lines in sections.items() if lines for line in (title, *lines)]
+        return Context(
+            context="\n".join([OPENING, *body, CLOSING]) if body else "",
+            tokens=self._budget.used,
+            facts=[cited for _, cited in self._facts],
+            history=[cited for _, _, cited in self._history],
+            resolutions=[cited for _, cited in self._fixes],
+        )
+
+
+def _restates(sentence: str, stated: set[str]) -> bool:
+    terms = set(words(sentence))
+    return bool(terms & stated) and len(terms - stated) <= 1 and "?" not in sentence
+
+
+def _joined(sentences: Sequence[str]) -> str:
+    """Omissions are marked between sentences, where they could change the sense."""
+    return " ".join(sentence for sentence, _ in groupby(sentences)).strip(f"{GAP} ")
+
+
+def _heading(said: Said) -> str:
+    heading = ticket_heading(said.ticket_id, said.at)
+    subject = defuse(shorten(said.subject, _SUBJECT_CHARACTERS))
+    return quote(heading, subject) if subject and said.subject not in said.text else heading
+
+
+def _label(said: Said, with_names: bool, is_outdated: bool) -> str:
+    name = first_name(said.author)
+    label = (
+        f"{said.role} {name}" if with_names and name.isalpha() and len(name) <= 20 else said.role
+    )
+    return label + " (fix)" * said.solved + " (since changed)" * is_outdated

@@ -1,0 +1,103 @@
+"""Choose the facts that a context should show."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, or_, select
+
+from memory_service.encoder import unpack
+from memory_service.ledger.tables import facts
+from memory_service.recall.candidates import Candidates
+from memory_service.recall.keywords import words
+from memory_service.recall.points import FACT_BIT
+from memory_service.recall.question import Question
+from memory_service.resolutions.reading import Reading
+
+# Beyond those that the index finds, the best confirmed and the newest are weighed.
+_LOADED = 48
+_CORE = 4
+_RELEVANT = 0.3
+_MOST = 12
+_SHARED_WORD = 0.3
+_A_CONFIRMATION = 0.03
+_MOST_CONFIRMATIONS = 4
+_STEEPNESS = 5
+
+
+class Fact(NamedTuple):
+    pk: int
+    id: str
+    slot: str
+    value: str
+    text: str
+    ticket_id: str | None
+    message_id: str | None
+    since: datetime
+    until: datetime | None
+    confirmations: int
+    vector: bytes
+
+
+_OWN = select(*facts.c[Fact._fields]).where(facts.c.customer_pk == bindparam("customer"))
+_LIKELIEST = _OWN.order_by(
+    facts.c.until.is_not(None), facts.c.confirmations.desc(), facts.c.confirmed_at.desc()
+).limit(_LOADED)
+_BEYOND = _OWN.where(
+    or_(facts.c.pk.in_(bindparam("pks", expanding=True)), facts.c.until.is_not(None))
+)
+
+
+@dataclass(frozen=True)
+class Weighed:
+    fact: Fact
+    relevance: float
+
+    @property
+    def share(self) -> float:
+        """Relevance on the scale of the passages' shares, so that a search can list both."""
+        return min(max(self.relevance, 0), 1) ** _STEEPNESS
+
+    @property
+    def worth(self) -> float:
+        repeats = min(self.fact.confirmations - 1, _MOST_CONFIRMATIONS)
+        return self.relevance + _A_CONFIRMATION * repeats
+
+
+@dataclass(frozen=True)
+class Known:
+    current: list[Weighed]
+    """The worthiest first."""
+    superseded: list[Fact]
+
+    def for_context(self) -> list[Weighed]:
+        """A few core facts whatever the question, and more if they bear on it."""
+        return [
+            weighed
+            for place, weighed in enumerate(self.current[:_MOST])
+            if place < _CORE or weighed.relevance >= _RELEVANT
+        ]
+
+
+def weigh_facts(db: Connection, found: Candidates, question: Question, reading: Reading) -> Known:
+    rows = db.execute(_LIKELIEST, {"customer": found.customer_pk}).all()
+    if len(rows) == _LOADED:
+        hits = [id - FACT_BIT for id in [*found.by_meaning, *found.by_keywords] if id >= FACT_BIT]
+        rows = [*rows, *db.execute(_BEYOND, {"customer": found.customer_pk, "pks": hits})]
+    loaded = {row.pk: Fact._make(row) for row in rows}.values()
+    current = [fact for fact in loaded if fact.until is None]
+    superseded = [fact for fact in loaded if fact.until]
+    if not current:
+        return Known([], superseded)
+    vectors = unpack(b"".join(fact.vector for fact in current)).reshape(len(current), -1)
+    cosines = (vectors @ question.query.vector).tolist()
+    asked = set(words(question.query.text))
+    weighed = [
+        Weighed(
+            fact,
+            reading.meaning(cosine) * question.is_understood
+            + _SHARED_WORD * bool(asked.intersection(words(f"{fact.slot} {fact.value}"))),
+        )
+        for fact, cosine in zip(current, cosines, strict=True)
+    ]
+    return Known(sorted(weighed, key=lambda each: -each.worth), superseded)
