@@ -42,7 +42,8 @@ class Recall:
         self.ranker = Ranker(json.loads(WEIGHTS_FILE.read_text("utf-8")), self.reading)
         self.tokens = TokenCounter(cache_dir)
 
-    def context(self, request: ContextRequest) -> Context:
+    def context(self, request: ContextRequest, *, counted: bool = True) -> Context:
+        """`counted=False` keeps a trial out of the statistics."""
         query = parse_query(request.message, self._encoder, request.recent)
         question = self.read(query)
         known, recalled, with_names = Known([], []), [], False
@@ -55,10 +56,8 @@ class Recall:
         fixes = self._resolutions.relevant(query, tags=request.tags)
         compiler = Compiler(self.tokens.count, request.max_tokens, explain=request.explain)
         context = compiler.compile(known, recalled, fixes, with_names=with_names)
-        self._tally.add("questions")
-        if context.resolutions:
-            self._tally.add("questions_with_fix")
-            self._tally.served(fix.id for fix in context.resolutions)
+        if counted:
+            self._count(context)
         return context
 
     def search(self, customer_id: str, query: str, limit: int) -> list[SearchResult]:
@@ -80,6 +79,12 @@ class Recall:
     def read(self, query: Query) -> Question:
         is_understood = self.reading.understands(query.text)
         return read_question(query, now().date(), is_understood=is_understood)
+
+    def _count(self, context: Context) -> None:
+        self._tally.add("questions")
+        if context.resolutions:
+            self._tally.add("questions_with_fix")
+            self._tally.served(fix.id for fix in context.resolutions)
 
     def _weigh_history(self, question: Question, found: Candidates) -> History | None:
         if not found.said:
