@@ -36,7 +36,7 @@ class Extractor:
         """Raises `Unavailable` when the job should wait, `Unprocessable` when it failed."""
         found = self._reader.read(transcript)
         fix = found.fix and review_fix(found.fix, transcript, self._encoder)
-        return replace(found, facts=review_facts(found.facts, transcript), fix=fix)
+        return replace(found, facts=review_facts(found.facts, transcript, self._encoder), fix=fix)
 
 
 def build_extractor(settings: Settings, encoder: Encoder) -> Extractor:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from anonymization.spelling import fold
 from memory_service.errors import Invalid, Unavailable, Unprocessable
+from memory_service.faults import describe_faults
 from memory_service.tickets.schemas import Ticket
 from memory_service.tickets.transcript import Extraction, Fix
 from workers.cleaning import clean
@@ -87,9 +88,7 @@ def read_labelled(file: Path) -> list[LabelledTicket]:
                 if line.strip():
                     tickets.append(LabelledTicket.model_validate_json(line))
             except ValidationError as error:
-                first = error.errors()[0]
-                field = ".".join(map(str, first["loc"])) or "the ticket"
-                raise Invalid(f"Line {number} of {file.name}, {field}: {first['msg']}") from None
+                raise Invalid(f"Line {number} of {file.name}: {describe_faults(error)}") from None
     if not tickets:
         raise Invalid(f"{file.name} holds no tickets.")
     return tickets

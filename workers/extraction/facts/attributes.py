@@ -23,6 +23,7 @@ _ATTRIBUTE = pattern(
 )
 _EMPHASIS = pattern(r" (?:all|still|now|currently|mostly)\b")
 _NEW = pattern(r"^(?:new|current) |\bnow\b")
+_MONEY = re.compile(r"(?:USD|EUR|GBP|TRY|TL|CAD|AUD|CHF|JPY|INR) ?\d")
 _PLANS = words("plan tier subscription tariff")
 # "Our bank is" names the only one, where "our stack is" may name a part.
 _ONLY_ONE = words("bank browser car carrier database home isp main os phone primary provider")
@@ -40,7 +41,7 @@ def read_attribute(predicate: str, is_place: IsPlace) -> Iterator[Statement]:
         return
     if known := _known_attribute(owner, verb, values[0], is_place):
         yield known
-    elif values[0].is_named and not values[0].is_counted:
+    elif values[0].is_named and not values[0].is_counted and not _MONEY.match(values[0].text):
         is_only = _NEW.search(predicate) or _ONLY_ONE.intersection(owner.text.lower().split())
         if is_only and not verb.startswith("use"):
             yield displacing(f"{owner.text} {verb}")

@@ -20,7 +20,8 @@ from workers.extraction.facts.words import pattern
 
 _MOVE = pattern(
     r"(?P<verb>(?:up|down)graded|updated|bumped|moved|migrated|switched|changed|relocated|reverted"
-    r"|went(?= from| back)|rolled(?= back)|transitioned|ported)(?: (?P<what>.{1,50}?))??"
+    r"|went(?= from| back)|rolled(?= back)|cut(?= over)|transitioned|ported)"
+    r"(?: (?P<what>.{1,50}?))??"
     r"(?: (?:away |over )?(?:from|off) (?P<old>.{1,60}?))?"
     r"(?: over| back| up| down)? (?:to|onto) (?P<new>.+)"
 )

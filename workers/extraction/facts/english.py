@@ -30,6 +30,7 @@ _CIRCUMSTANCE = pattern(r"(?<=\w) (?:on|with|via|under) (?=(?-i:[A-Z]))")
 # The one denial that is itself a need.
 _DIET = pattern(r"(?:cannot|do not|never) eat ")
 _INSTEAD = pattern(r"\b(?:instead of|rather than|in place of|to replace) (?=(?-i:[A-Z])|my |our )")
+_PERFECT_OR_PASSIVE = pattern(r"^(?:(?:have been|got|were|was) (?=(?:up|down)graded)|have |am )")
 _ONGOING = r"(?:am|are|have been|(?:have )?started)"
 # Each stands for a verb in the simple present.
 _PARAPHRASES = [
@@ -83,7 +84,7 @@ def _read_clause(clause: Clause, is_place: IsPlace) -> list[Statement]:
 def _read_predicate(
     subject: str, adverbs: str, predicate: str, is_place: IsPlace
 ) -> list[Statement]:
-    if changed := read_change(re.sub("^(?:have|am) ", "", predicate), is_place):
+    if changed := read_change(_PERFECT_OR_PASSIVE.sub("", predicate), is_place):
         return changed
     predicate = _in_simple_present(predicate)
     if known := stated_in_clause(subject, predicate):

@@ -1,7 +1,7 @@
 """The local fact extractor: grammar proposes statements, and a fitted model judges them."""
 
 from collections.abc import Iterator
-from functools import cache
+from itertools import islice, pairwise
 
 from memory_service.encoder import Encoder
 from memory_service.tickets.transcript import FactClaim, Transcript, Turn
@@ -16,6 +16,8 @@ from workers.extraction.sentences import sentences
 
 # Anything longer is a log or a dump, not speech.
 _LONGEST_SENTENCE = 1500
+# Each costs an embedding, and only the newest claims of a ticket are kept anyway.
+_MOST_JUDGED = 500
 
 
 class FactFinder:
@@ -23,19 +25,17 @@ class FactFinder:
         self._judge = Judge(encoder)
 
     def find(self, transcript: Transcript) -> list[FactClaim]:
-        durability = cache(self._judge.durability)
+        read = [
+            (turn.id, list(self._read(turn, previous)))
+            for previous, turn in pairwise((None, *transcript.turns))
+            if turn and turn.role == "customer"
+        ]
+        doubtful = {one.text: None for _, said in read[::-1] for one in said[::-1] if one.doubtful}
+        scores = {text: self._judge.durability(text) for text in islice(doubtful, _MOST_JUDGED)}
         claims = []
-        previous = None
-        for turn in transcript.turns:
-            if turn.role == "customer":
-                statements = self._read(turn, previous)
-                kept = [
-                    one
-                    for one in statements
-                    if not one.doubtful or durability(one.text) > _bar(one)
-                ]
-                claims += to_claims(kept, turn.id)
-            previous = turn
+        for message_id, said in read:
+            kept = [one for one in said if not one.doubtful or scores.get(one.text, -1) > _bar(one)]
+            claims += to_claims(kept, message_id)
         return claims
 
     def _read(self, turn: Turn, previous: Turn | None) -> Iterator[Statement]:

@@ -12,6 +12,7 @@ from workers.extraction.facts.words import (
     HABITS,
     LANGUAGES,
     NUMBERS,
+    OTHER_PEOPLE,
     PARTICIPLE,
     pattern,
 )
@@ -61,6 +62,8 @@ def read_habit(subject: str, adverbs: str, predicate: str) -> Iterator[Statement
     if verb.particle and not says_also and _NOW.search(f"{adverbs} {verb.rest}"):
         yield displacing(verb.third_person)
     for item in read_list(verb.rest):
+        if item.purpose.rpartition(" ")[2] in OTHER_PEOPLE and verb.word == "have":
+            continue
         if plan := as_plan(item.phrase, is_on=verb.word == "subscribe"):
             yield plan
         elif verb.word == "prefer" and len(item.phrase.words) > 1 and not item.phrase.is_named:

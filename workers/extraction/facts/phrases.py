@@ -8,6 +8,7 @@ from functools import cache
 from anonymization.words.lexicon import read_terms
 from workers.extraction.facts.words import (
     AUXILIARIES,
+    DAYS_AND_MONTHS,
     DETERMINERS,
     FUNCTION_WORDS,
     IRREGULAR_PAST,
@@ -165,7 +166,7 @@ def _read_purpose(text: str) -> tuple[str, str]:
 
 
 def _ends_phrase(word: str, before: list[str], after: str, before_verb: bool) -> bool:
-    if word.lower() in FUNCTION_WORDS:
+    if word.lower() in FUNCTION_WORDS or word.lower() in DAYS_AND_MONTHS:
         return word not in ("US", "IT")
     if len(before) > 1 and re.search(r"\d\.\d", before[-1]):
         # A full version closes a name, so that "Firefox 128.1 Windows 11" is two.

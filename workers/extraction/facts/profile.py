@@ -84,11 +84,12 @@ _FRAGMENTS = {
     ),
     Topic.CONTACT: (
         rf"{_REQUEST}{_REACH} (?:me|us) (?:only )?(?:{_BY} )?{_CHANNEL}",
+        rf"(?:^|\bplease )only {_CHANNEL} (?:me|us)\b",
         rf"\bbest (?:way )?to {_REACH} (?:me|us) (?:is )?(?:{_BY} )?{_CHANNEL}",
         rf"\b(?:only|best) (?:be )?(?:reach|contact)ed {_BY} {_CHANNEL}",
         rf"{_REQUEST}(?:use )?{_CHANNEL}(?: me| us)?,? "
         rf"(?:(?:instead|rather than|from now|in future)\b|only\W*$|not (?:by )?(?:{_CHANNELS}))",
-        rf"(?:^|, ){_CHANNEL} (?:is|works) (?:the )?(?:best|better|easiest|preferred)"
+        rf"(?:^|, ){_CHANNEL} (?:is|are|works?) (?:the )?(?:best|better|easiest|preferred)"
         rf"(?: for (?:me|us)| way to {_REACH}|\W*$)",
     ),
     Topic.LANGUAGE: (rf"{_REQUEST}(?:reply|answer|respond|write)(?: to me)? in {_LANGUAGE}",),
@@ -110,7 +111,9 @@ def _compile(wordings: dict[Topic, tuple[str, ...]]) -> list[tuple[Topic, re.Pat
     return [(topic, pattern(one)) for topic, sources in wordings.items() for one in sources]
 
 
-_CLAUSE_PATTERNS, _FRAGMENT_PATTERNS, _VERB_PATTERNS = map(_compile, (_CLAUSES, _FRAGMENTS, _VERBS))
+_CLAUSE_PATTERNS = _compile(_CLAUSES)
+_FRAGMENT_PATTERNS = _compile(_FRAGMENTS)
+_VERB_PATTERNS = _compile(_VERBS)
 
 
 def stated_in_clause(subject: str, predicate: str) -> Statement | None:

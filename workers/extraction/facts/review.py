@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterable
 
+from memory_service.encoder import Encoder
 from memory_service.tickets.transcript import FactClaim, Transcript
+from workers.extraction.fixes.instructions import instructs_model
 
 MAX_FACTS = 100
-MAX_FACT_CHARACTERS = 160
+MAX_FACT_CHARACTERS = 100
 _PLACEHOLDER = re.compile(r"<[A-Z_]+>")
 
 
-def review_facts(claims: Iterable[FactClaim], transcript: Transcript) -> tuple[FactClaim, ...]:
+def review_facts(
+    claims: Iterable[FactClaim], transcript: Transcript, encoder: Encoder
+) -> tuple[FactClaim, ...]:
     """The customer's own claims in their order, each once. Past the limit, the newest stay."""
     by_customer = {turn.id for turn in transcript.turns if turn.role == "customer"}
     kept: list[FactClaim] = []
@@ -29,7 +33,8 @@ def review_facts(claims: Iterable[FactClaim], transcript: Transcript) -> tuple[F
                 kept = [one for one in kept if one.ended or one.value or one.slot != claim.slot]
             held[claim.slot] = claim.value
         kept.append(claim)
-    return tuple(kept[-MAX_FACTS:])
+    newest = kept[-MAX_FACTS:]
+    return tuple(one for one in newest if one.ended or not instructs_model(one.text, encoder))
 
 
 def _is_fit_to_show(text: str) -> bool:

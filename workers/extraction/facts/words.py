@@ -55,6 +55,11 @@ _OTHER_FUNCTION_WORDS = words(
 FUNCTION_WORDS = (
     DETERMINERS | PREPOSITIONS | AUXILIARIES | ADVERBS | IRREGULAR_PAST | _OTHER_FUNCTION_WORDS
 )
+# Written with a capital, yet no product's name.
+DAYS_AND_MONTHS = words(
+    """monday tuesday wednesday thursday friday saturday sunday january february march april june
+    july august september october november december"""
+)
 
 _IRREGULAR_PARTICIPLES = words("been come done gone gotten grown read run seen set taken written")
 PARTICIPLE = pattern(rf"(?:\w+ly )?(?:\w+[^e]ed\b|using\b|{either(_IRREGULAR_PARTICIPLES)})")

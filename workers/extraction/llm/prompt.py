@@ -33,10 +33,11 @@ nothing worked, if the agent only asked or guessed, or for a one-off favour such
 - "solution": only the steps that worked, commands verbatim, without greetings
 - "confirmation": an exact quote in which the customer says that it worked, or null
 
-Answer in this shape:
-{{"facts": [{{"message": 1, "evidence": "", "text": "", "value": "", "topic": null, \
-"ended": false}}], "fix": {{"message": 2, "evidence": "", "problem": "", "solution": "", \
-"confirmation": null}}}}"""
+An answer for another ticket:
+{{"facts": [{{"message": 1, "evidence": "we're on the Pro plan", "text": "On the Pro plan", \
+"value": "Pro", "topic": "plan", "ended": false}}], "fix": {{"message": 4, \
+"evidence": "set the paper size to A6", "problem": "Shipping labels print cut off.", \
+"solution": "Set the paper size to A6.", "confirmation": "they print fine now"}}}}"""
 
 
 class _Shape(BaseModel):

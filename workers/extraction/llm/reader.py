@@ -53,7 +53,7 @@ class LlmReader:
                 self._paused[key] = progress
                 if len(self._paused) > _PAUSED_TICKETS:
                     self._paused.popitem(last=False)
-        fix = progress.fix and supported_fix(progress.fix, turns, subject)
+        fix = supported_fix(progress.fix, turns, subject) if progress.fix else None
         return Extraction(tuple(supported_facts(progress.facts, turns)), fix, progress.tokens)
 
     def _read_part(self, progress: _Progress, subject: str, turns: Sequence[Turn]) -> None:
