@@ -1,7 +1,4 @@
-"""Pruning, hand-overs, and the time added before the first token.
-
-python -m benchmarks.conversations --data FOLDER
-"""
+"""Pruning, hand-overs, and the time added before the first token."""
 
 import json
 import statistics

@@ -68,8 +68,8 @@ class Settings(BaseSettings):
     """Shards of each collection on the Qdrant server."""
     qdrant_replicas: int = Field(1, ge=1)
     """Copies of each shard on the Qdrant server."""
-    workers: int = Field(1, ge=0)
-    """Worker processes that `serve` (without Redis) or `worker` runs."""
+    workers: int = Field(2, ge=0)
+    """Processes that `worker` runs. Without Redis, `serve` runs one, and all for a backlog."""
     lease_seconds: float = Field(30, ge=1)
     """How long a silent worker or committer keeps its work before another takes over."""
 

@@ -7,19 +7,20 @@ import time
 from typing import Self
 
 from memory_service.fields import new_id
-from memory_service.jobs.queue import release
+from memory_service.jobs.queue import count_due, release
 from memory_service.ledger.database import Ledger
 
 log = logging.getLogger(__name__)
 
 _HOLDER_PREFIX = "embedded"
 _FINISH_SECONDS = 3
+_BACKLOG = 20
 
 
 class Supervisor:
-    def __init__(self, ledger: Ledger, count: int) -> None:
+    def __init__(self, ledger: Ledger, most: int) -> None:
         self._ledger = ledger
-        self._count = count
+        self._most = most
         self._children: dict[str, subprocess.Popen[bytes]] = {}
 
     def __enter__(self) -> Self:
@@ -33,12 +34,19 @@ class Supervisor:
                 release(self._ledger, holder)
                 log.warning("A worker ended with code %s and is replaced.", child.returncode)
                 del self._children[holder]
-        while len(self._children) < self._count:
+        while len(self._children) < self._wanted():
             holder = new_id(_HOLDER_PREFIX)
             # The pipe closes when this process dies, however it dies, and the worker then exits.
             self._children[holder] = subprocess.Popen(
                 [sys.executable, "-m", "workers.embedded", holder], stdin=subprocess.PIPE
             )
+
+    def _wanted(self) -> int:
+        """Each worker holds its own models, so the others start only for a backlog."""
+        if 0 < len(self._children) < self._most:
+            with self._ledger.read() as db:
+                return self._most if count_due(db, up_to=_BACKLOG) == _BACKLOG else 1
+        return min(self._most, 1)
 
     def __exit__(self, *_: object) -> None:
         for child in self._children.values():

@@ -41,7 +41,7 @@ class Service:
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
         self.settings = {"data_dir": self.data_dir, "port": port, "admin_key": self.admin_key}
-        self.settings.update(settings)
+        self.settings |= {"workers": 1, **settings}
         self.http = self.client(self.admin_key)
         self.process = None
 
