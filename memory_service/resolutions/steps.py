@@ -46,12 +46,20 @@ _NEGATED = re.compile(
 _LIST_NUMBER = re.compile(r"(?:^|(?<=[.:] ))\s*\d[.)] ", re.MULTILINE)
 _WORD = re.compile(r"\w+")
 # Values, flags, paths, addresses and names from code, which must agree letter for letter.
-_LITERAL = re.compile(r"(?<![\w-])--?[a-z][\w-]*|[a-z]*\d[\w.]*(?<!\.)|\w\w+(?:[._/:=]+\w+)+")
+_LITERAL = re.compile(
+    r"""https?://[^\s`)]*[\w/]
+    | (?<![\w-])--?[a-z][\w-]*
+    | (?<![\w/])/\w[\w/-]*
+    | [a-z]*\d[\w.]*(?<!\.)
+    | \w\w+(?:[._:=]+\w+)+""",
+    re.VERBOSE,
+)
 _SETTING = re.compile(r"--[\w-]+|[a-z]\w+(?:[._][a-z]\w+)+(?<!\.com)(?<!\.org)(?<!\.net)")
 _CODE = re.compile(r"`+([^`]+)`+")
 _UNIT = re.compile(r"(?<=\d) (?=[kmgt]i?b\b|[kmg]hz\b|ms\b)")
 _SAME_FRAME = 0.7
 _LONGEST = 400
+_MANY_TERMS = 20
 
 
 @dataclass(frozen=True)
@@ -92,7 +100,7 @@ def read_steps(solution: str) -> Steps:
 def contradict(one: Steps, other: Steps) -> bool:
     """True when they differ in a value, a command, an action or what it is done to."""
     return (
-        one.literals != other.literals
+        _values_differ(one, other)
         or _lacks_code(one, other)
         or _lacks_code(other, one)
         or bool(one.actions - other.actions and other.actions - one.actions)
@@ -114,6 +122,14 @@ def _terms(spelled: tuple[str, ...]) -> frozenset[str]:
 
 def _meaning(spelled: tuple[str, ...]) -> frozenset[str]:
     return _terms(spelled).union(word for word in spelled if word.isupper())
+
+
+def _values_differ(one: Steps, other: Steps) -> bool:
+    """One telling of a long procedure may give a number that the other leaves out."""
+    fewer, more = sorted([one.literals, other.literals], key=len)
+    if fewer and min(len(one.terms), len(other.terms)) >= _MANY_TERMS:
+        return not fewer <= more or not all(extra.isdigit() for extra in more - fewer)
+    return fewer != more
 
 
 def _lacks_code(one: Steps, other: Steps) -> bool:
