@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from memory_service.recall.candidates import Said
-from memory_service.recall.excerpts import GAP
 from memory_service.recall.history import Recalled
 from memory_service.recall.keywords import words
 from memory_service.recall.known import Known, Weighed
@@ -14,18 +13,23 @@ from memory_service.recall.quoting import CLOSING, OPENING, day, defuse, quote, 
 from memory_service.recall.schemas import CitedFact, CitedMessage, CitedResolution, Context, Signals
 from memory_service.recall.sentences import shorten
 from memory_service.resolutions.search import FoundResolution
+from memory_service.resolutions.terms import shared_share
 
 _FACTS = "Customer facts:"
 _HISTORY = "Past tickets:"
 _FIXES = "Fixes from other tickets:"
 
 _FACTS_SHARE = 0.4
-_PROBLEM_CHARACTERS = 160
+_PROBLEM_CHARACTERS = 240
 _SUBJECT_CHARACTERS = 100
 _SHORTEST_FIX = 120
 # A text with this share of its terms in another says nothing new.
 _REPEAT = 0.8
+# A shorter fix, such as a restart, is part of many others.
+_TERMS_OF_A_FIX = 5
+# A passage that can't fit even at this rate is not worth cutting and counting.
 _CHARACTERS_A_TOKEN = 6
+_SHORTEST_LINE = 6
 
 
 @dataclass
@@ -59,6 +63,9 @@ class Compiler:
         self._fixes: list[tuple[str, CitedResolution]] = []
         self._headings: dict[str, str] = {}
         self._shown_terms: list[set[str]] = []
+        self._steps: list[set[str]] = []
+        # Tickets whose best match is a fact that is shown already.
+        self._told_by_facts: set[str] = set()
         self._stated: dict[tuple[str | None, str | None], set[str]] = {}
 
     def compile(
@@ -72,7 +79,7 @@ class Compiler:
         """Each kind gets its best item in before any gets its lesser ones."""
         for weighed in known.for_context():
             self._add_fact(weighed)
-        leading = 1 + sum(1 for _ in filter(lambda each: each.said.solved, history[1:5]))
+        leading = 1 + len(list(takewhile(lambda each: each.place is None, history[1:])))
         for recalled in history[:leading]:
             self._add_passage(recalled, known, with_names)
         for fix in fixes[:1]:
@@ -102,13 +109,16 @@ class Compiler:
 
     def _add_passage(self, recalled: Recalled, known: Known, with_names: bool) -> None:
         said = recalled.said
-        source = (said.ticket_id, said.message_id)
-        sentences = recalled.sentences
-        if stated := self._stated.get(source):
-            sentences = [each for each in sentences if not _restates(each, stated)]
-        text = defuse(_joined(sentences))
         room = self._budget.limit - self._budget.used
-        if not text or len(text) > room * _CHARACTERS_A_TOKEN:
+        if room < _SHORTEST_LINE or len(said.text) > room * _CHARACTERS_A_TOKEN:
+            return
+        if said.ticket_id in self._told_by_facts:
+            return
+        stated = self._stated.get((said.ticket_id, said.message_id), set())
+        text = defuse(recalled.excerpt(stated))
+        if not text:
+            if stated and said.ticket_id not in self._headings:
+                self._told_by_facts.add(said.ticket_id)
             return
         terms = set(words(text))
         if self._repeats(terms):
@@ -119,7 +129,7 @@ class Compiler:
         opened = [] if heading else [_heading(said)]
         if self._budget.spend("\n".join([*opened, line]), _HISTORY):
             self._headings[said.ticket_id] = heading or opened[0]
-            self._shown_terms.append(terms)
+            self._note(terms, is_fix=said.solved)
             cited = CitedMessage(
                 ticket_id=said.ticket_id,
                 message_id=said.message_id,
@@ -127,13 +137,13 @@ class Compiler:
                 role=said.role,
                 at=said.at,
                 solved=said.solved,
-                why=self._why(recalled.explain()) if self._explain else None,
+                why=self._why(recalled.signals()) if self._explain else None,
             )
             self._history.append((said, line, cited))
 
     def _add_fix(self, fix: FoundResolution, *, may_cut: bool) -> None:
         terms = set(words(fix.solution))
-        if self._repeats(terms):
+        if self._repeats(terms) or any(shared_share(terms, own) >= _REPEAT for own in self._steps):
             return
         problem, solution = shorten(defuse(fix.problem), _PROBLEM_CHARACTERS), defuse(fix.solution)
         confirmed = f", confirmed by {fix.confirmations}" if fix.confirmations else ""
@@ -144,7 +154,7 @@ class Compiler:
             if not may_cut or len(solution) <= _SHORTEST_FIX:
                 return
             solution = shorten(solution, len(solution) * 4 // 5)
-        self._shown_terms.append(terms)
+        self._note(terms, is_fix=True)
         cited = CitedResolution(
             id=fix.id,
             problem=problem,
@@ -153,6 +163,11 @@ class Compiler:
             why=self._why({"score": fix.score, **fix.signals}),
         )
         self._fixes.append((lines, cited))
+
+    def _note(self, terms: set[str], *, is_fix: bool) -> None:
+        self._shown_terms.append(terms)
+        if is_fix and len(terms) >= _TERMS_OF_A_FIX:
+            self._steps.append(terms)
 
     def _repeats(self, terms: set[str]) -> bool:
         least = max(_REPEAT * len(terms), 1)
@@ -181,16 +196,6 @@ class Compiler:
             history=[cited for _, _, cited in self._history],
             resolutions=[cited for _, cited in self._fixes],
         )
-
-
-def _restates(sentence: str, stated: set[str]) -> bool:
-    terms = set(words(sentence))
-    return bool(terms & stated) and len(terms - stated) <= 1 and "?" not in sentence
-
-
-def _joined(sentences: Sequence[str]) -> str:
-    """Omissions are marked between sentences, where they could change the sense."""
-    return " ".join(sentence for sentence, _ in groupby(sentences)).strip(f"{GAP} ")
 
 
 def _heading(said: Said) -> str:

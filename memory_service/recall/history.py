@@ -1,14 +1,15 @@
-"""Choose the past messages, and the sentences of them, that a context should show."""
+"""Choose the past messages that a context should show."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 
 import numpy as np
 
 from memory_service.encoder import Vector
-from memory_service.ledger.tables import POSITION_BITS
 from memory_service.recall.candidates import Said, best_of_ticket
-from memory_service.recall.excerpts import excerpt, is_pleasantry
+from memory_service.recall.excerpts import excerpt
+from memory_service.recall.keywords import word_spans
 from memory_service.recall.points import POSITION_MASK
 from memory_service.recall.question import Question
 from memory_service.recall.ranker import Ranking
@@ -17,21 +18,20 @@ from memory_service.resolutions.relevance import shares_enough_words
 from memory_service.resolutions.terms import telling_terms
 
 _ON_TOPIC = 0.3
+# The more passages there are, the likelier that one matches by luck.
+_ON_TOPIC_PER_PASSAGE = 0.003
+# A question about someone in the history is about the history.
+_ON_TOPIC_WHEN_NAMED = 0.05
 _MOST_PASSAGES = 40
-# A passage must have this chance of being needed for each of its characters and those of its label.
-_WORTH_A_CHARACTER = 0.000025
+# A passage needs this chance of being wanted for each of its characters, and those of its label.
+_WORTH_A_CHARACTER = 0.00005
 _LABEL_CHARACTERS = 40
 # A ticket this likely to be the one meant is shown with how it ended.
 _LEADING_TICKET = 0.3
-
-
-@dataclass(frozen=True)
-class Recalled:
-    said: Said
-    sentences: list[str]
-    """The parts worth showing."""
-    chance: float
-    explain: Callable[[], dict[str, float]]
+_BESIDE_A_FIX = 0.2
+# A word that the encoder can't read and the question lacks may still be near its subject.
+_UNSHARED_WORD = 0.2
+_WORTH_EXPLAINING = 0.1
 
 
 @dataclass(frozen=True)
@@ -47,64 +47,88 @@ class History:
         shares = self.ranking.shares
         return [(self.said[place], float(shares[place])) for place in np.argsort(-shares)]
 
-    def relevant(self, load_solution: Callable[[int], list[Said]]) -> list[Recalled]:
+    def relevant(self, load_solution: Callable[[int], list[Said]]) -> list["Recalled"]:
         """What earns its tokens, the most deserving first."""
-        chances = self._chances()
+        chances = self.ranking.shares * self._is_on_topic()
         costs = np.array([len(passage.text) for passage in self.said]) + _LABEL_CHARACTERS
-        deserving = np.argsort(-chances / np.sqrt(costs))[:_MOST_PASSAGES]
-        deserving = deserving[(chances > costs * _WORTH_A_CHARACTER)[deserving]].tolist()
-        by_ticket: dict[int, float] = {}
+        order = np.argsort(-chances / np.sqrt(costs))[:_MOST_PASSAGES]
+        deserving = order[(chances > costs * _WORTH_A_CHARACTER)[order]].tolist()
+        by_ticket: dict[int, float] = defaultdict(float)
         for place in deserving:
-            ticket = ticket_of(self.said[place])
-            by_ticket[ticket] = by_ticket.get(ticket, 0) + float(chances[place])
+            by_ticket[ticket_of(self.said[place])] += float(chances[place])
         recalled: dict[int, Recalled] = {}
+        fixed_at: dict[int, int] = {}
         for place in deserving:
             passage = self.said[place]
-            if passage.pk in recalled or is_pleasantry(passage.text):
+            ticket = ticket_of(passage)
+            # Beside a fix, the agent's other tries and the thanks after it are noise.
+            fix = fixed_at.get(ticket)
+            is_noise = fix is not None and (passage.role == "agent" or passage.pk > fix)
+            if is_noise and chances[place] < _BESIDE_A_FIX:
                 continue
-            recalled[passage.pk] = self._recall(place, float(chances[place]))
-            chance = by_ticket.pop(ticket_of(passage), 0)
-            if chance >= _LEADING_TICKET:
-                for ending in load_solution(ticket_of(passage)) or self._first_reply(place):
-                    recalled[ending.pk] = _as_ending(ending, chance)
+            recalled.setdefault(passage.pk, Recalled(passage, self, place))
+            if by_ticket.pop(ticket, 0) >= _LEADING_TICKET:
+                if solution := load_solution(ticket):
+                    fixed_at[ticket] = solution[-1].pk
+                for ending in solution or self._first_reply(place):
+                    recalled.setdefault(ending.pk, Recalled(ending, self, None))
         return list(recalled.values())
 
-    def _chances(self) -> Vector:
+    def _is_on_topic(self) -> Vector:
         on_topic = self.ranking.on_topic
         if not self.question.is_understood:
             asked = telling_terms(self.question.query.text)
             worded = zip(self.said, self.evidence.passages["keywords"], strict=True)
-            on_topic = np.float32(
-                [score > 0 and shares_enough_words(asked, each.text) for each, score in worded]
+            on_topic = np.array(
+                [
+                    score > 0 and shares_enough_words(asked, f"{each.subject} {each.text}")
+                    for each, score in worded
+                ]
             )
         on_topic = np.maximum(on_topic, self.evidence.passages.get("exact_code", 0))
+        bar = _ON_TOPIC + _ON_TOPIC_PER_PASSAGE * len(self.said)
         pks = np.array([passage.pk for passage in self.said])
-        chances: Vector = self.ranking.shares * (best_of_ticket(pks, on_topic) >= _ON_TOPIC)
-        return chances
-
-    def _recall(self, place: int, chance: float) -> Recalled:
-        passage = self.said[place]
-        starts, cosines = self.evidence.comparison.words_of(place)
-        is_whole = passage.solved or not self.question.is_understood
-        shown = excerpt(passage.text, None if is_whole else (starts, cosines))
-
-        def explain() -> dict[str, float]:
-            # Only its lead over the average candidate raised a passage's share.
-            leads = {name: part[place] - part.mean() for name, part in self.ranking.parts.items()}
-            strong = {name: float(lead) for name, lead in leads.items() if abs(lead) >= 0.1}
-            return {"chance": chance, "on_topic": float(self.ranking.on_topic[place]), **strong}
-
-        return Recalled(passage, shown, chance, explain)
+        best = best_of_ticket(pks, on_topic)
+        return (best >= (_ON_TOPIC_WHEN_NAMED if self.evidence.named_authors else bar)).astype("f4")
 
     def _first_reply(self, place: int) -> list[Said]:
         """The agent's answer to an opening message, in a ticket that has no known fix."""
         opening, *following = self.said[place : place + 2]
         if opening.pk & POSITION_MASK:
             return []
-        ticket = opening.pk >> POSITION_BITS
-        return [each for each in following if each.role == "agent" and ticket_of(each) == ticket]
+        return [each for each in following if each.role == "agent" and each.pk == opening.pk + 1]
 
 
-def _as_ending(passage: Said, chance: float) -> Recalled:
-    why = {"chance": chance, "ends_relevant_ticket": 1.0}
-    return Recalled(passage, excerpt(passage.text, None), chance, lambda: why)
+@dataclass(frozen=True)
+class Recalled:
+    said: Said
+    history: History
+    place: int | None
+    """Its place among the candidates. None when it is shown as a relevant ticket's ending."""
+
+    def excerpt(self, stated: Set[str]) -> str:
+        text, question, evidence = self.said.text, self.history.question, self.history.evidence
+        if self.place is None or self.said.solved:
+            return excerpt(text, None, stated)
+        if question.is_understood:
+            return excerpt(
+                text, evidence.comparison.closeness(self.place, evidence.is_telling), stated
+            )
+        asked = telling_terms(question.query.text)
+        shared = [
+            (start, 1.0 if asked & telling_terms(text[start:end]) else _UNSHARED_WORD)
+            for start, end in word_spans(text)
+        ]
+        return excerpt(text, shared, stated)
+
+    def signals(self) -> dict[str, float]:
+        """Its chances, and how far each signal put it ahead of the average candidate."""
+        if self.place is None:
+            return {"ends_relevant_ticket": 1.0}
+        ranking, place = self.history.ranking, self.place
+        leads = {name: float(part[place] - part.mean()) for name, part in ranking.parts.items()}
+        return {
+            "chance": float(ranking.shares[place]),
+            "on_topic": float(ranking.on_topic[place]),
+            **{name: lead for name, lead in leads.items() if abs(lead) >= _WORTH_EXPLAINING},
+        }

@@ -16,6 +16,11 @@ from memory_service.recall.query import Query
 _MOST_WORDS = 12
 _MOST_CODES = 8
 _CODE = re.compile(r"\w*\d[\w.-]+\d\w*|[A-Za-z]+-?\d{2,}|[A-Z]{2,}_\w+|[A-Z]\w+(?:Error|Exception)")
+# Someone who is greeted, signs or introduces themselves is not what the message asks about.
+_ADDRESSED = re.compile(
+    r"(?:\b(?i:hi|hey|hello|dear|thanks|this is|i'm|i am|merhaba|ben),? )(\w+)"
+    r"|\b(\w+) here\b|[,.?!\n-] ?(\w+)(?: \w+)?[.!]?\s?$"
+)
 _ASKS_WHEN = re.compile(r"\b(?:when|how long|(?:what|which) (?:day|month|year)|ne zaman)\b", re.I)
 _ASKS_WHICH = re.compile(r"\b(?:which|where|who|names?|hangi|nerede|kim)\b", re.I)
 
@@ -28,6 +33,8 @@ class Question:
     words: list[str]
     word_vectors: Vector
     """A unit vector for each of `words`."""
+    names: list[str]
+    """Those of `words` that may be the name of someone who is asked about."""
     codes: list[str]
     """Error codes, versions and ids in lower case. Only the very same one is a match."""
     period: Period | None
@@ -50,12 +57,15 @@ def read_question(query: Query, today: date, *, is_understood: bool) -> Question
     }
     central = sorted(places, key=lambda word: -centrality[places[word]])[:_MOST_WORDS]
     words = sorted(central, key=places.__getitem__)
-    marks = [author_mark(word) for word in words if word[0].isupper()]
+    addressed = {name for names in _ADDRESSED.findall(query.text) for name in names}
+    names = [word for word in words if word[0].isupper() and word not in addressed]
+    marks = [author_mark(name) for name in names]
     return Question(
         query,
         query_keywords(query.text, marks + (period.marks() if period else [])),
         words,
         units[[places[word] for word in words]],
+        names,
         [word.lower() for word in places if _CODE.fullmatch(word)][:_MOST_CODES],
         period,
         bool(_ASKS_WHEN.search(query.text)),

@@ -24,9 +24,6 @@ _PLAIN_ID = re.compile(r"[\w.:@+/#-]{1,40}")
 def defuse(text: str) -> str:
     """The text as it is shown and cited."""
     text = _STRUCTURE.sub("‹", _UNSEEN.sub("", text))
-    if "```" not in text:
-        return " ".join(text.split())
-    # Code needs its lines and their indentation.
     return "\n".join(line.rstrip() for line in text.strip().splitlines() if line.strip())
 
 

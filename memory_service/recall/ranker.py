@@ -36,8 +36,7 @@ def wordiness(evidence: Evidence) -> float:
 
 def topic_signals(evidence: Evidence, reading: Reading) -> dict[str, Vector]:
     """Absolute measures of a match, which mean the same among 3 passages as among 700."""
-    is_telling = evidence.words[:, WORD_SIGNALS.index("is_author")] == 0
-    own, nearby = evidence.matches[[0, PLACES.index("words_nearby")]][:, :, is_telling]
+    own, nearby = evidence.matches[[0, PLACES.index("words_nearby")]][:, :, evidence.is_telling]
     return {
         "meaning": np.float32([*map(reading.meaning, evidence.cosines.tolist())]),
         "best_word": own.max(axis=1, initial=0),

@@ -7,13 +7,13 @@ from memory_service.encoder import Span
 _CODE_OR_GAP = re.compile(
     r"```.*?(?:```|\Z)|`[^`\n]+`"
     r"|\b(?:e\.g|i\.e|vs|Mr|Mrs|Ms|Dr)\. |^\d{1,2}\. "
-    r"|[.!?…][\"')”’]?(?P<gap>\s+)|[。！？](?P<wide>\s*)|(?P<line>\n\s*)",
+    r"|[.!?…][\"')”’]?(?P<gap>\s+)|[。！？](?P<wide>\s*)|(?P<line>\n(?![a-zçğıöşü])\s*)",
     re.DOTALL | re.MULTILINE,
 )
 
 
 def sentence_spans(text: str) -> list[Span]:
-    """Sentences and lines, with code kept whole."""
+    """Sentences and lines, with code kept whole. A line that starts in lower case was wrapped."""
     spans, start = [], 0
     for match in _CODE_OR_GAP.finditer(text):
         if match.lastgroup:

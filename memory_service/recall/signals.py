@@ -35,6 +35,8 @@ class Evidence:
     """Each passage's cosine to the question, or the lowest hit's if the search missed it."""
     comparison: Comparison
     named_authors: list[str]
+    is_telling: NDArray[np.bool_]
+    """For each question word, whether it is more than an author's name."""
 
 
 def gather_evidence(question: Question, found: Candidates) -> Evidence:
@@ -55,7 +57,7 @@ def gather_evidence(question: Question, found: Candidates) -> Evidence:
     matches = np.concatenate([own[None], around, nearby[None], ticket[None]])[:, :, 3:]
 
     names = {author: first_name(author) for author in {passage.author for passage in said}}
-    named = [word for word in question.words if word in names.values()]
+    named = [name for name in question.names if name in names.values()]
     days = np.array([passage.at.toordinal() for passage in said])
     asked_before = around[0, :, 2]
     signals = {
@@ -87,7 +89,8 @@ def gather_evidence(question: Question, found: Candidates) -> Evidence:
     if not question.is_understood:
         signals["keywords_alone"] = keywords
     words = _word_signals(question, comparison.best, named)
-    return Evidence(signals, matches, words, cosines, comparison, named)
+    is_telling = np.array([word not in named for word in question.words], dtype=bool)
+    return Evidence(signals, matches, words, cosines, comparison, named, is_telling)
 
 
 def ticket_of(passage: Said) -> int:

@@ -1,12 +1,12 @@
 """A passage as the ledger stores it for ranking: its vector, its traits and a sketch of each word.
 
-A sketch is the signs of a word's vector in its context. It takes 48 bytes, and on LoCoMo it
-ranks within 0.003 of the whole vector.
+A sketch is the signs of a word's vector in its context. It takes 48 bytes, and two are
+compared by counting the bits on which they differ.
 """
 
 import re
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,10 +64,11 @@ class Comparison:
     _starts: NDArray[np.uint16]
     _distances: NDArray[np.uint16]
 
-    def words_of(self, passage: int) -> tuple[NDArray[np.uint16], Vector]:
-        """Where each of the passage's words starts, and its cosine to each question word."""
-        own = slice(*self._bounds[passage : passage + 2])
-        return self._starts[own], _COSINES[self._distances[:, own].T]
+    def closeness(self, passage: int, asked: NDArray[np.bool_]) -> Iterator[tuple[int, float]]:
+        """Where each of the passage's words starts, and its best cosine to an `asked` word."""
+        own = slice(self._bounds[passage], self._bounds[passage + 1])
+        nearest = self._distances[asked, own].min(axis=0, initial=_BITS)
+        return zip(self._starts[own].tolist(), _COSINES[nearest].tolist(), strict=True)
 
 
 def compare(question: Sketches, stored: Sequence[bytes]) -> Comparison:
