@@ -97,7 +97,7 @@ _FRAGMENTS = {
 }
 _UNREAL = pattern(r"\b(?:if|not|never|would be|will|were|was|used to|next \w+|their|his|her)\b")
 # Followed by a noun phrase.
-_VERBS = {
+_VERBS: dict[Topic, tuple[str, ...]] = {
     Topic.LOCATION: (
         r"(?:live|(?:am|are) (?:based|located|living|headquartered)) (?:in|near|out of) (?!an? )",
     ),
