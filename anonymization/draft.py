@@ -36,8 +36,7 @@ class Draft:
         done = Stretches(match.span() for match in PLACEHOLDER.finditer(self.text))
         new = [
             Finding(each.type, self._origin(each.start)[0], self._origin(each.end - 1)[1])
-            for each in found
-            if not done.covers(each.start, each.end)
+            for each in done.spare(found)
         ]
         if new:
             self.findings = self._join_names(merge([*self.findings, *new]))

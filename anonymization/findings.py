@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 TYPES = (
@@ -36,6 +36,13 @@ class Finding:
     end: int
 
 
+Finder = Callable[[str], Iterable[Finding]]
+
+
+def find_all(finders: Iterable[Finder], text: str) -> Iterator[Finding]:
+    return (found for finder in finders for found in finder(text))
+
+
 def merge(findings: Iterable[Finding]) -> list[Finding]:
     """Join overlapping findings. Of two that start together, the longer or earlier one names it."""
     merged: list[Finding] = []
@@ -66,3 +73,7 @@ class Stretches:
     def covers(self, start: int, end: int) -> bool:
         before = bisect_right(self._parts, start, key=lambda part: part.start)
         return before > 0 and end <= self._parts[before - 1].end
+
+    def spare(self, findings: Iterable[Finding]) -> Iterator[Finding]:
+        """The findings that don't lie wholly inside one of the parts."""
+        return (found for found in findings if not self.covers(found.start, found.end))

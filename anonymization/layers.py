@@ -1,15 +1,14 @@
 """The layers in their order, from the surest to the most speculative."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache, partial
-from itertools import chain
 from pathlib import Path
 
 import regex
 
 from anonymization.draft import Draft
-from anonymization.findings import Finding, Stretches
+from anonymization.findings import Finder, Finding, Stretches, find_all
 from anonymization.identity import Identity
 from anonymization.known import Known, given_away
 from anonymization.patterns.birth_dates import BIRTH_DATES
@@ -20,7 +19,6 @@ from anonymization.patterns.network import ADDRESSES_ON_A_NETWORK
 from anonymization.patterns.organizations import ORGANIZATIONS
 from anonymization.patterns.passwords import LOOKS_LIKE_A_PASSWORD
 from anonymization.patterns.secrets import SECRETS
-from anonymization.patterns.shape import Finder
 from anonymization.patterns.users import USERS
 from anonymization.presidio import Presidio
 from anonymization.rules import Rules
@@ -79,16 +77,12 @@ class Scrubbing:
         return [
             SECRETS,
             (*CONTACTS, *BIRTH_DATES, self._find_operators_ids),
-            (
-                *ACCOUNT_IDS,
-                partial(
-                    self._unless_kept, (self._hosts.find_private, *ADDRESSES_ON_A_NETWORK, *USERS)
-                ),
-            ),
+            (*ACCOUNT_IDS, self._find_hosts_and_users),
             (self._known, self._find_removed_terms, self._find_identifiers),
         ]
 
     def sheltered(self, text: str) -> Stretches:
+        """Keep-terms and public links, which no guess may touch."""
         return Stretches(
             [*find_terms(text, self._rules.keep_terms), *self._hosts.find_public(text)]
         )
@@ -96,32 +90,33 @@ class Scrubbing:
     def _find_echoes(self, draft: Draft, text: str) -> Iterator[Finding]:
         """What was masked in one place is masked everywhere."""
         known = Known(given_away(draft.masked_values()), self._rules)
-        return _outside(self.sheltered(text), known(text))
+        return self.sheltered(text).spare(known(text))
 
     def _find_names(self, text: str) -> Iterator[Finding]:
         """An unknown word in a command is left for an admin, however much it looks like a name."""
         sheltered = self.sheltered(text)
-        doubtful = Stretches(self._suspects.in_commands(text, sheltered))
-        for found in self._names.find(text, sheltered):
+        names = list(self._names.find(text, sheltered))
+        doubtful = Stretches(self._suspects.in_commands(text, sheltered) if names else ())
+        for found in names:
             if not (doubtful.covers(found.start, found.end) and text[found.start].islower()):
                 yield found
 
     def _find_suspects(self, text: str) -> Iterator[Finding]:
         sheltered = self.sheltered(text)
-        companies = (found for finder in ORGANIZATIONS for found in finder(text))
-        return _outside(sheltered, chain(companies, self._suspects.to_mask(text, sheltered)))
+        # A name that was just masked may give away the company after it.
+        return sheltered.spare(
+            [*find_all(ORGANIZATIONS, text), *self._suspects.to_mask(text, sheltered)]
+        )
 
-    def _unless_kept(self, finders: Iterable[Finder], text: str) -> Iterator[Finding]:
+    def _find_hosts_and_users(self, text: str) -> Iterator[Finding]:
         kept = Stretches(find_terms(text, self._rules.keep_terms))
-        return _outside(kept, (found for finder in finders for found in finder(text)))
+        return kept.spare(
+            find_all((self._hosts.find_private, *ADDRESSES_ON_A_NETWORK, *USERS), text)
+        )
 
     def _find_identifiers(self, text: str) -> Iterator[Finding]:
-        findings = (
-            found
-            for finder in (*IDENTIFIERS, *ORGANIZATIONS, LOOKS_LIKE_A_PASSWORD)
-            for found in finder(text)
-        )
-        return _outside(self.sheltered(text), findings)
+        finders = (*IDENTIFIERS, *ORGANIZATIONS, LOOKS_LIKE_A_PASSWORD)
+        return self.sheltered(text).spare(find_all(finders, text))
 
     def _find_removed_terms(self, text: str) -> Iterator[Finding]:
         return (Finding("REDACTED", *span) for span in find_terms(text, self._rules.remove_terms))
@@ -145,7 +140,3 @@ class Scrubbing:
         if left <= 0:
             raise TimeoutError
         return left
-
-
-def _outside(sheltered: Stretches, findings: Iterable[Finding]) -> Iterator[Finding]:
-    return (found for found in findings if not sheltered.covers(found.start, found.end))

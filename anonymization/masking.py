@@ -3,13 +3,7 @@
 The patterns are imported on first use, which keeps importing the package quick.
 """
 
-from typing import TYPE_CHECKING
-
-from anonymization.draft import Draft
-from anonymization.findings import replace
-
-if TYPE_CHECKING:
-    from anonymization.patterns.shape import Finder
+from anonymization.findings import Finder, find_all, replace
 
 
 def mask_secrets(text: str) -> str:
@@ -26,7 +20,9 @@ def mask_contacts(text: str) -> str:
     return _mask(mask_secrets(text), CONTACTS)
 
 
-def _mask(text: str, finders: "tuple[Finder, ...]") -> str:
+def _mask(text: str, finders: tuple[Finder, ...]) -> str:
+    from anonymization.draft import Draft
+
     draft = Draft(text)
-    draft.mask(found for finder in finders for found in finder(draft.text))
+    draft.mask(find_all(finders, draft.text))
     return replace(text, draft.findings)

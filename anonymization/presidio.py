@@ -5,8 +5,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from anonymization.findings import TYPES, Finding
-from anonymization.patterns.shape import Finder
+from anonymization.findings import TYPES, Finder, Finding, find_all
 
 
 class _Hidden:
@@ -56,7 +55,7 @@ class _Recognizer(LocalRecognizer):
     def analyze(
         self, text: str, entities: list[str], nlp_artifacts: object = None
     ) -> list[RecognizerResult]:
-        findings = (found for finder in self._finders for found in finder(text))
+        findings = find_all(self._finders, text)
         return [RecognizerResult(found.type, found.start, found.end, 1.0) for found in findings]
 
 

@@ -10,6 +10,7 @@ TURKISH_ENDING = (
     r"(?:l[ae]r|[iu]?m[iu]z|[iu]?n[iu]z|[iu]?m|n?[iu]n|[ysn]?[iu]|[yn]?[ae]|n?[dt][ae]n?|y?l[ae]"
     r"|ki|[dt][iu]r|y?[dt][iu]|y?m[iu]s|y?s[ae]|c[iu][gm][iu]?m?|l[iu]|s[iu]z)"
 )
+_PART = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+")
 _WITHOUT_DECOMPOSITION = {"ı": "i", "ø": "o", "ł": "l", "đ": "d", "’": "'", "‘": "'"}
 
 
@@ -26,4 +27,4 @@ def fold(text: str) -> str:
 
 def parts(identifier: str) -> list[regex.Match[str]]:
     """Split `getHTTPUser_name2` into its runs of letters: get, HTTP, User, name."""
-    return list(regex.finditer(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+", identifier))
+    return list(_PART.finditer(identifier))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import regex
 
-from anonymization.spelling import fold
+from anonymization.spelling import fold, parts
 
 
 @lru_cache(maxsize=16)
@@ -14,5 +14,9 @@ def _compiled(terms: tuple[str, ...]) -> regex.Pattern[str]:
 
 
 def find_terms(text: str, terms: tuple[str, ...]) -> Iterator[tuple[int, int]]:
+    """A term is a whole word or phrase, or a whole part of an identifier: `getAcmeData2`."""
     if terms := tuple(filter(None, terms)):
-        yield from (match.span() for match in _compiled(terms).finditer(fold(text)))
+        pattern = _compiled(terms)
+        spans = {match.span() for match in pattern.finditer(fold(text))}
+        spans |= {part.span() for part in parts(text) if pattern.fullmatch(fold(part[0]))}
+        yield from sorted(spans)

@@ -40,7 +40,7 @@ _ANCHORS = regex.compile(
     "|".join(
         [
             # 742 Maple Ridge Drive
-            rf"\b{_NUMBER},? (?:(?:{_NAME}|\d+[a-z]{{2}}) ){{1,4}}"
+            rf"\b{_NUMBER},? (?:(?:{_NAME}|[NSEW]|\d+[a-z]{{2}}) ){{1,4}}"
             rf"(?<!(?i:{_NOT_A_STREET}) )(?=\p{{Lu}})(?i:{_STREET})\b",
             # 55 elm street
             rf"\b{_NUMBER} (?:(?!(?:the|a|of|to|in|on) )\w{{2,20}} ){{1,3}}"
@@ -60,6 +60,8 @@ _ANCHORS = regex.compile(
             r"\b(?i:[adf]po a[aep]) \d{5}",
             # Columbus, OH 43215, and other postcodes
             rf"\b{_NAME}, ?[A-Z]{{2}}(?<!KB|OS) \d{{5}}\b",
+            rf"\b{_NAME}, (?:{_NAME} ){{1,2}}"
+            r"(?<!(?i:error|code|port|build|bug|id) )\d{5}(?=[.,]?$|\n)",
             r"\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}(?<![GT]B)|[A-Z]\d[A-Z] \d[A-Z]\d)\b",
             r"\b(?i:zip|zip ?code|post ?code|postal code|posta kodu)(?: is|:)? \K\d{4,6}\b",
             rf"\b(?i:the corner of)(?= (?:\d+ ){{0,2}}{_NAME}| \S+ \S+ (?:\S+ )?and )(?! the )",

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import regex
 
-from anonymization.findings import Finding
+from anonymization.findings import Finder, Finding
 from anonymization.patterns.addresses import find_addresses
 from anonymization.patterns.phones import PHONES
-from anonymization.patterns.shape import Finder, Shape, any_of, digits, is_one_of
+from anonymization.patterns.shape import Shape, any_of, digits, is_one_of
 
 _AT = r"(?: ?[\[({<](?:at|et|@)[\])}>] ?| ?_at_ ?| @ ?|@ )"
 _DOT = r"(?: ?[\[({<](?:dot|nokta|\.)[\])}>] ?| (?:dot|nokta) )"

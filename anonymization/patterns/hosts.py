@@ -149,6 +149,8 @@ def _names_a_tenant(host: str) -> bool:
     """Whether a subdomain is a customer's own, as in `acme.okta.com`."""
     domain = registered_domain(host)
     labels = [label.rstrip("0123456789") for label in host.removesuffix(domain).split(".")[:-1]]
+    if any(label.count("-") > 1 and not _is_service_label(label) for label in labels):
+        return True
     chosen = [
         label
         for label in labels

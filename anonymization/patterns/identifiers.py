@@ -125,6 +125,15 @@ IDENTIFIERS = (
         rf"(?-i:{_CODE})(?! {_UNIT}\b)",
         _is_code,
     ),
+    # Device ID 8F2A-11C9
+    Shape("ID", rf"(?=[Ii][Dd]\b)(?<=\w ){_NOT_TECHNICAL}..(?: is|:)? {_CODE}", _is_code),
+    # /srv/customers/initech
+    Shape(
+        "ID",
+        r"/(?:customers?|clients?|tenants?|orgs?|organizations?|accounts?|workspaces?)/"
+        r"(?P<value>\w[\w-]{2,62}+)(?!\.\w)",
+        lambda value: _is_own_name(value) and not lexicon().is_known(fold(value)),
+    ),
     # 48213 numaralı sipariş
     Shape("ID", rf"(?i)(?<![\w-]){_CODE} (?:numaral[ıi]|no'?lu)\b", _is_code),
     # The card ending in 4242

@@ -110,7 +110,7 @@ PASSWORDS = (
     # My password is Hunter22, api key: 4f9a1c7e
     Shape(
         "SECRET",
-        rf"(?i){_SETTING}[\"']? ?(?:(?:{_IS} ?)?:\s{{0,8}}| {_IS} | - | ){_VALUE}",
+        rf"(?i){_SETTING}[\"']? ?(?:(?:{_IS} ?)?:\s{{0,8}}| {_IS} |s | - | ){_VALUE}",
         _is_stated_secret,
     ),
     # The password is "open sesame"

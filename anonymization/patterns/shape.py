@@ -1,14 +1,12 @@
 """A regular expression with a check, which both Presidio and the fast maskers run."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import regex
 
 from anonymization.findings import PLACEHOLDER, Finding
-
-Finder = Callable[[str], Iterable[Finding]]
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,12 @@ class Evidence:
     def _may_be_a_name(self, at: int) -> bool:
         """False for nearly every word, which spares them the models."""
         word, known = self.words[at], lexicon()
+        if (
+            word.text.islower()
+            and known.english.get(word.folded, 4) < 0
+            and word.folded not in known.names
+        ):
+            return False
         if not word.is_plain or len(word.text) < 2 or "." in word.text or word.ending == "n't":
             return False
         if word.folded in known.products and word.folded not in known.names:

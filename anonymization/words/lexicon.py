@@ -61,6 +61,7 @@ class Lexicon:
         )
         self.names = world_names() | self.home_names
         self._frequencies = {code: wordfreq.get_frequency_dict(code) for code in ("en", "tr")}
+        self.is_mistyped_product = lru_cache(maxsize=20_000)(self._is_mistyped_product)
         self.is_typo = lru_cache(maxsize=20_000)(self._is_typo)
 
     def zipf(self, word: str, language: str) -> float:
@@ -117,7 +118,7 @@ class Lexicon:
             len(stem) > 3 and stem not in self.names and self.is_known(stem) for stem in stems
         )
 
-    def is_mistyped_product(self, word: str) -> bool:
+    def _is_mistyped_product(self, word: str) -> bool:
         return len(word) > 6 and word not in self.names and bool(_near(word) & self.products)
 
     def is_compound(self, word: str) -> bool:

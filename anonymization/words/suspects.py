@@ -134,6 +134,8 @@ def _is_full_name(first: str, last: str) -> bool:
 
 
 def _open_words(text: str, sheltered: Stretches) -> Iterator[Word]:
+    known = lexicon()
     for word in read_words(text):
-        if not (word.is_placeholder or sheltered.covers(word.start, word.end)):
+        vouched_for = word.folded in known.english and word.folded not in known.names
+        if not (vouched_for or word.is_placeholder or sheltered.covers(word.start, word.end)):
             yield word

@@ -52,6 +52,18 @@ def test_a_taught_word_settles_the_hold(anonymizer):
     assert (removed.text, removed.hold_reasons) == ("Run `sync --target <REDACTED>` again.", ())
 
 
+def test_a_word_inside_an_identifier_can_be_taught(anonymizer):
+    text = "Call `loadVorlanekRows2()` first."
+    taught = Rules().extended(keep=anonymizer.scrub(text).doubtful)
+    assert taught.keep_terms == ("Vorlanek",)
+    assert anonymizer.scrub(text, rules=taught).hold_reasons == ()
+
+
+def test_a_name_masked_once_is_masked_everywhere(anonymizer):
+    safe = anonymizer.scrub("Mail ops@stonebrook.io if `restore stonebrook_daily` fails.")
+    assert safe.text == "Mail <EMAIL> if `restore <ORGANIZATION>_daily` fails."
+
+
 def test_a_failing_model_withholds_the_text_and_quotes_nothing(anonymizer, monkeypatch, caplog):
     def fail(self, sentence, starts):
         raise RuntimeError(sentence)

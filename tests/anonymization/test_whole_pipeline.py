@@ -3,15 +3,18 @@
 import random
 
 from faker import Faker
+from sqlalchemy import select
 
 from anonymization.spelling import fold
 from benchmarks.privacy_sets import leaks
+from memory_service.ledger.tables import resolutions
+from memory_service.tickets.removal import delete_ticket
 from tests.support.tickets import ticket
 
 FAULTS = [
     ("Uploads fail with 413 Payload Too Large", "client_max_body_size"),
     ("Background jobs are killed with SIGKILL", "worker_max_memory_per_child"),
-    ("The database refuses new sessions with too many clients", "max_connections"),
+    ("The database refuses sessions with too many clients", "max_connections"),
     ("Nightly exports stop with a gateway timeout", "proxy_read_timeout"),
     ("The search index turns read-only when the disk fills", "flood_stage"),
     ("Large mails bounce with 552 message too big", "message_size_limit"),
@@ -44,17 +47,18 @@ def planted_ticket(number, fake, chance):
     return body, [*planted, email.partition("@")[0], host.split(".")[1]]
 
 
-def test_no_planted_identity_is_published(start_service):
-    service, chance = start_service(), random.Random(0)
+def test_no_planted_identity_is_published(store):
+    chance = random.Random(0)
     fakers = [Faker("en_US"), Faker("tr_TR")]
     Faker.seed(0)
-    planted = []
+    entries = select(resolutions.c.problem, resolutions.c.solution).filter_by(status="published")
     for number in range(24):
-        body, values = planted_ticket(number, fakers[number // 6 % 2], chance)
-        service.learn(body)
-        planted += values
-
-    answer = service.http.get("/v1/admin/resolutions", params={"status": "published"})
-    published = " ".join(f"{item['problem']} {item['solution']}" for item in answer.json()["items"])
-    assert [setting for _, setting in FAULTS if setting not in published] == []
-    assert [value for value in planted if leaks(value, published)] == []
+        body, planted = planted_ticket(number, fakers[number % 2], chance)
+        store.learn(body)
+        with store.ledger.read() as db:
+            published = " ".join(text for entry in db.execute(entries) for text in entry)
+        assert FAULTS[number % len(FAULTS)][1] in published
+        assert [value for value in planted if leaks(value, published)] == [], published
+        # A merged entry shows one wording only, so each ticket gets an empty store.
+        delete_ticket(store.ledger, body["id"], "test")
+        store.commit()
