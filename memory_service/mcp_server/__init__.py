@@ -1,0 +1,1 @@
+"""The Model Context Protocol endpoint, onto the same calls as the HTTP routes."""
