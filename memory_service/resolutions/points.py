@@ -24,11 +24,17 @@ class Vectors(NamedTuple):
     solution: Vector
 
 
+def subject_of(report: str) -> str:
+    """The first of several lines, which says the most in the fewest words and so counts twice."""
+    first, _, rest = report.partition("\n")
+    return first if rest else ""
+
+
 def embed_resolution(problem: str, solution: str, encoder: Encoder) -> bytes:
     """An entry's `Vectors`, as the `vector` columns hold them."""
-    subject, _, body = problem.partition("\n")
+    subject = subject_of(problem)
     of_problem, of_solution = encoder.document(problem), encoder.document(solution)
-    of_subject = encoder.document(subject) if body else of_problem
+    of_subject = encoder.document(subject) if subject else of_problem
     entry = of_problem + _SUBJECT_SHARE * of_subject + _SOLUTION_SHARE * of_solution
     return pack(np.concatenate([entry / np.linalg.norm(entry), of_problem, of_solution]))
 
@@ -56,7 +62,9 @@ def resolution_points(db: Connection, pks: Sequence[int]) -> list[Point]:
         Point(
             id=entry.pk,
             vector=unpack_vectors(entry.vector).entry,
-            keywords=document_keywords(f"{entry.problem}\n{entry.solution}"),
+            keywords=document_keywords(
+                f"{subject_of(entry.problem)}\n{entry.problem}\n{entry.solution}"
+            ),
             labels={"status": [entry.status], "tags": tag_labels(entry.tags)},
         )
         for entry in db.execute(wanted.where(row.pk.in_(pks)))

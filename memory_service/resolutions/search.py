@@ -9,11 +9,12 @@ from typing import Any
 from sqlalchemy import Row, bindparam, select
 
 from memory_service.encoder import Encoder
-from memory_service.index.base import Hits, Index, Labels
+from memory_service.index.base import Hits, Index, Keywords, Labels
 from memory_service.ledger.database import Ledger
 from memory_service.ledger.tables import resolutions
+from memory_service.recall.keywords import query_keywords
 from memory_service.recall.query import Query
-from memory_service.resolutions.points import tag_labels
+from memory_service.resolutions.points import subject_of, tag_labels
 from memory_service.resolutions.ranking import cosines, names_error, record_signals
 from memory_service.resolutions.reading import Reading
 from memory_service.resolutions.relevance import relevance_signals, shares_enough_words
@@ -24,6 +25,7 @@ _BY_MEANING = 24
 _BY_KEYWORDS = 6
 # Keyword scores are read this deep, so that most candidates found by meaning have one.
 _KEYWORD_DEPTH = 64
+_SUBJECT_STRESS = 2.0
 _IN_A_CONTEXT = 3
 # An entry this far behind the best one is about something else.
 _FAR_BEHIND = 0.2
@@ -106,7 +108,7 @@ class ResolutionSearch:
         return question.is_understood and not question.codes and best < _HOPELESS
 
     def _rank(self, question: _Question, alike: Hits, limit: int) -> list[FoundResolution]:
-        keywords = question.query.keywords
+        keywords = _stress_subject(question.query)
         worded = self._index.resolutions.search(keywords, question.where, _KEYWORD_DEPTH)
         extra = _BY_KEYWORDS if question.is_understood else _BY_MEANING
         entries = self._load([*alike, *islice(worded, extra)])
@@ -154,3 +156,8 @@ class ResolutionSearch:
             return bool(entry.signals["error_code"]) or shares_enough_words(asked, entry.problem)
         signals = relevance_signals(asked, entry.wording, entry.signals, store_size)
         return weigh(signals, self._relevance_weights) > 0
+
+
+def _stress_subject(query: Query) -> Keywords:
+    stressed, terms = set(query_keywords(subject_of(query.text)).terms), query.keywords.terms
+    return Keywords(terms, [_SUBJECT_STRESS if term in stressed else 1.0 for term in terms])
