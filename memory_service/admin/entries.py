@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, get_args
 
-from sqlalchemy import ColumnElement, Connection, Text, cast, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, Text, cast, func, or_, select
 
 from memory_service.admin.schemas import (
     Entries,
@@ -13,6 +13,7 @@ from memory_service.admin.schemas import (
     EntryDetail,
     EntryFilter,
     EntryQuery,
+    Page,
     Source,
     Version,
 )
@@ -20,11 +21,14 @@ from memory_service.index.base import Index
 from memory_service.ledger.database import Ledger
 from memory_service.ledger.tables import contributions, customers, resolutions, tickets, versions
 from memory_service.recall.keywords import query_keywords
+from memory_service.resolutions.points import unpack_vectors
 from memory_service.resolutions.review import find_resolution
 from memory_service.tickets.schemas import ResolutionStatus
 
-MOST_MATCHES = 1000
+_MOST_MATCHES = 1000
 _MOST_SOURCES = 100
+_MOST_SIMILAR = 4
+_SIMILAR = 0.6
 _ENTRY_ID = re.compile(r"res_[0-9a-f]+")
 _QUOTES = '"“”'
 
@@ -72,7 +76,7 @@ def matching(
     elif wanted.q:
         # The index narrows the search, which spares reading every entry's text.
         labels = {"status": [wanted.status] if wanted.status else get_args(ResolutionStatus)}
-        scores = dict(index.resolutions.search(query_keywords(wanted.q), labels, MOST_MATCHES))
+        scores = dict(index.resolutions.search(query_keywords(wanted.q), labels, _MOST_MATCHES))
         where += [resolutions.c.pk.in_(scores), *map(_containing, wanted.q.split())]
     return where, scores
 
@@ -90,23 +94,45 @@ def count_entries(db: Connection) -> dict[str, int]:
 
 def read_entry(ledger: Ledger, resolution_id: str) -> EntryDetail:
     with ledger.snapshot() as db:
+        return _detail(db, find_resolution(db, resolution_id))
+
+
+def review_queue(ledger: Ledger, page: Page) -> list[EntryDetail]:
+    """Held entries, those that have waited longest first."""
+    held = select(resolutions.c.pk).filter_by(status="held").order_by(resolutions.c.pk)
+    with ledger.snapshot() as db:
+        pks = db.scalars(held.limit(page.limit).offset(page.offset)).all()
+        rows = select(resolutions).where(resolutions.c.pk.in_(pks)).order_by(resolutions.c.pk)
+        return [_detail(db, entry) for entry in db.execute(rows).all()]
+
+
+def similar_entries(ledger: Ledger, index: Index, resolution_id: str) -> list[Entry]:
+    """The live entries that this one might be merged into."""
+    with ledger.read() as db:
         entry = find_resolution(db, resolution_id)
-        given = contributions.c
-        sources = (
-            select(tickets.c.id.label("ticket_id"), customers.c.id.label("customer_id"))
-            .add_columns(given.message_ids, given.confirmed, given.at)
-            .select_from(contributions.join(tickets))
-            .join(customers, customers.c.pk == given.customer_pk)
-            .where(given.resolution_pk == entry.pk)
-            .order_by((given.wording_hash == (entry.wording_hash or "")).desc(), given.pk)
-            .limit(_MOST_SOURCES)
-        )
-        earlier = select(versions).filter_by(resolution_pk=entry.pk).order_by(versions.c.pk.desc())
-        return EntryDetail(
-            **entry._asdict(),
-            sources=list(map(Source.model_validate, db.execute(sources))),
-            versions=list(map(Version.model_validate, db.execute(earlier))),
-        )
+        live = {"status": ["published", "held"]}
+        hits = index.resolutions.search(unpack_vectors(entry.vector).entry, live, _MOST_SIMILAR + 1)
+        pks = [pk for pk, cosine in hits.items() if pk != entry.pk and cosine >= _SIMILAR]
+        return load_entries(db, pks[:_MOST_SIMILAR])
+
+
+def _detail(db: Connection, entry: Row[Any]) -> EntryDetail:
+    given = contributions.c
+    sources = (
+        select(tickets.c.id.label("ticket_id"), customers.c.id.label("customer_id"))
+        .add_columns(given.message_ids, given.confirmed, given.at)
+        .select_from(contributions.join(tickets))
+        .join(customers, customers.c.pk == given.customer_pk)
+        .where(given.resolution_pk == entry.pk)
+        .order_by((given.wording_hash == (entry.wording_hash or "")).desc(), given.pk)
+        .limit(_MOST_SOURCES)
+    )
+    earlier = select(versions).filter_by(resolution_pk=entry.pk).order_by(versions.c.pk.desc())
+    return EntryDetail(
+        **entry._asdict(),
+        sources=list(map(Source.model_validate, db.execute(sources))),
+        versions=list(map(Version.model_validate, db.execute(earlier))),
+    )
 
 
 def _containing(text: str) -> ColumnElement[bool]:

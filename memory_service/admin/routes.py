@@ -3,9 +3,19 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 
-from memory_service.admin import actions, entries, events, export
+from memory_service.admin import (
+    actions,
+    customers,
+    entries,
+    events,
+    export,
+    overview,
+    playground,
+    tickets,
+)
 from memory_service.admin import schemas as s
 from memory_service.audit.trail import verify
+from memory_service.recall.schemas import ContextRequest
 from memory_service.resolutions.review import Verdict
 from memory_service.web.dependencies import Caller, PathId, Wired
 
@@ -98,6 +108,48 @@ def forget_term(term: PathId, services: Wired, caller: Caller) -> s.Rechecked:
 def rescan_store(services: Wired, caller: Caller) -> s.Rechecked:
     """Run today's privacy rules over every entry, and hold what now fails."""
     return actions.rescan_store(services, caller.actor)
+
+
+@router.get("/customers")
+def list_customers(
+    query: Annotated[customers.CustomerQuery, Query()], services: Wired
+) -> customers.Customers:
+    """Customers' ids and counts, newest first."""
+    with services.ledger.snapshot() as db:
+        return customers.list_customers(db, query)
+
+
+@router.get("/customers/{customer_id}")
+def view_customer(
+    customer_id: PathId, page: Annotated[s.Page, Query()], services: Wired, caller: Caller
+) -> customers.CustomerView:
+    """A customer's facts, past and current, and a page of their tickets. The look is audited."""
+    return customers.view_customer(services.ledger, customer_id, page, caller.actor)
+
+
+@router.get("/tickets/{ticket_id}")
+def view_ticket(ticket_id: PathId, services: Wired, caller: Caller) -> tickets.TicketView:
+    """A ticket's cleaned transcript. The look is audited."""
+    return tickets.view_ticket(services.ledger, ticket_id, caller.actor)
+
+
+@router.get("/failures")
+def list_failures(page: Annotated[s.Page, Query()], services: Wired) -> tickets.Failures:
+    """The tickets and helpdesk fetches that failed, with their reasons."""
+    with services.ledger.snapshot() as db:
+        return tickets.list_failures(db, page)
+
+
+@router.post("/playground")
+def try_context(body: ContextRequest, services: Wired, caller: Caller) -> playground.Trial:
+    """The context that an agent would get, explained and timed. It counts toward no figure."""
+    return playground.try_context(services, body, caller.actor)
+
+
+@router.get("/overview")
+def get_overview(services: Wired, days: overview.Days = 30) -> overview.Overview:
+    """Daily figures, and the commonest problems that have no fix yet."""
+    return overview.survey(services.ledger, services.index, days)
 
 
 @router.get("/audit")

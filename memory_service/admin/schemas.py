@@ -34,6 +34,11 @@ class Described(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True, from_attributes=True)
 
 
+class Page(Described):
+    limit: Limit = 100
+    offset: Offset = 0
+
+
 class EntryFilter(Described):
     status: Annotated[ResolutionStatus | None, Blankable] = None
     q: Search = ""
@@ -41,11 +46,9 @@ class EntryFilter(Described):
     tag: Search = ""
 
 
-class EntryQuery(EntryFilter):
+class EntryQuery(EntryFilter, Page):
     sort: Sort = "match"
     """`match` puts the best match first, or the newest if there are no words to match."""
-    limit: Limit = 100
-    offset: Offset = 0
 
 
 class ExportQuery(EntryFilter):

@@ -1,0 +1,1 @@
+"""The web console at /admin: pages and forms over the admin feature."""

@@ -1,12 +1,12 @@
 """Runs today's privacy rules over stored entries, and holds what now fails."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import Row, delete, or_, select, update
+from sqlalchemy import Row, delete, select, update
 
+from anonymization.terms import find_terms
 from memory_service.audit.trail import record
 from memory_service.errors import NotFound
 from memory_service.ledger.database import Ledger, upsert
@@ -31,7 +31,7 @@ def rescan(ledger: Ledger, scrubber: Scrubber, actor: str) -> Counter[str]:
 def teach(ledger: Ledger, scrubber: Scrubber, term: str, *, keep: bool, actor: str) -> Counter[str]:
     """Teach the anonymizer that a word is safe, or must always go, and recheck its entries."""
     with ledger.write() as db:
-        taught = upsert(db, terms).values(term=_folded(term), keep=keep)
+        taught = upsert(db, terms).values(term=_stored_form(term), keep=keep)
         db.execute(taught.on_conflict_do_update(index_elements=["term"], set_={"keep": keep}))
         # The word itself may be a name, so the trail doesn't repeat it.
         record(db, actor, "term.keep" if keep else "term.remove", "terms")
@@ -41,33 +41,34 @@ def teach(ledger: Ledger, scrubber: Scrubber, term: str, *, keep: bool, actor: s
 def forget(ledger: Ledger, scrubber: Scrubber, term: str, actor: str) -> Counter[str]:
     """Undo a lesson. Entries that a safe word had let through are judged again."""
     with ledger.write() as db:
-        if not db.execute(delete(terms).filter_by(term=_folded(term))).rowcount:
+        if not db.execute(delete(terms).filter_by(term=_stored_form(term))).rowcount:
             raise NotFound("That word was never taught.")
         record(db, actor, "term.forget", "terms")
     return _recheck(ledger, scrubber, _mentioning(ledger, term))
 
 
-def _folded(term: str) -> str:
-    # Python lowers İ to two characters, which no longer match it in a case-blind search.
-    return term.replace("İ", "i").lower()
-
-
 def _mentioning(ledger: Ledger, term: str, *, in_doubt: bool = False) -> list[int]:
     """Entries with the word in any wording or, for `in_doubt`, in one that has doubts."""
-    parts = _folded(term).split()
-    word = re.compile(r"(?<![^\W_])" + r"\s+".join(map(re.escape, parts)), re.IGNORECASE)
-    # SQLite folds only ASCII letters, so its pattern is loose wherever another could stand.
-    loose = "%" + "%".join(re.sub("[^a-hj-z0-9]", "_", part) for part in parts) + "%"
     pks: set[int] = set()
-    with ledger.read() as db:
-        for table, pk in ((resolutions, "pk"), (contributions, "resolution_pk")):
-            mentions = or_(table.c.problem.ilike(loose), table.c.solution.ilike(loose))
-            wordings = select(*table.c[pk, "doubtful", "problem", "solution"]).where(mentions)
-            for entry_pk, doubtful, problem, solution in db.execute(wordings):
-                is_relevant = entry_pk and (doubtful or not in_doubt)
-                if is_relevant and word.search(f"{problem}\n{solution}"):
-                    pks.add(entry_pk)
+    for table, entry_pk in ((resolutions, "pk"), (contributions, "resolution_pk")):
+        wordings = select(*table.c[entry_pk, "doubtful", "problem", "solution"])
+        for page in ledger.pages(table.c.pk, _PAGE):
+            with ledger.read() as db:
+                rows = db.execute(wordings.where(table.c.pk.in_(page))).all()
+            # SQL can't ignore accents and letter case in the way that the anonymizer does.
+            pks.update(
+                pk
+                for pk, doubtful, problem, solution in rows
+                if pk
+                and (doubtful or not in_doubt)
+                and any(find_terms(f"{problem}\n{solution}", (term,)))
+            )
     return sorted(pks)
+
+
+def _stored_form(term: str) -> str:
+    # Python would lower İ to an i and a separate dot.
+    return term.replace("İ", "i").lower()
 
 
 def _recheck(ledger: Ledger, scrubber: Scrubber, pks: Iterable[int]) -> Counter[str]:

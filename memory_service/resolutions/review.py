@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
+import orjson
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from anonymization import Identity
@@ -20,8 +21,8 @@ from memory_service.ledger.tables import (
     versions,
 )
 from memory_service.resolutions.derive import REMOVED, add_resolution, derive_resolution
-from memory_service.resolutions.wording import Scrubber, Wording, identity_in
-from memory_service.tickets.schemas import Ticket
+from memory_service.resolutions.wording import Scrubber, Wording, identity_of
+from memory_service.tickets.schemas import Person
 
 Verdict = Literal["approve", "reject", "retire", "restore"]
 
@@ -145,7 +146,12 @@ def identity_behind(db: Connection, resolution_pk: int) -> Identity:
         .order_by(contributions.c.pk)
         .limit(_SOURCES_FOR_IDENTITY)
     )
-    return identity_in(*map(Ticket.model_validate_json, db.scalars(bodies)))
+    # Not read as `Ticket`s, since cleaning can lengthen one beyond the limits on input.
+    sources = [orjson.loads(body) for body in db.scalars(bodies)]
+    return identity_of(
+        [Person(**source["customer"]) for source in sources],
+        [message.get("author") for source in sources for message in source["messages"]],
+    )
 
 
 def scrubbed(scrubber: Scrubber, problem: str, solution: str, identity: Identity) -> Wording:

@@ -1,0 +1,33 @@
+from typing import Annotated
+
+from fastapi import Form, Response
+
+from memory_service.admin.overview import Days, survey
+from memory_service.admin.schemas import Offset, Page
+from memory_service.admin.tickets import list_failures
+from memory_service.console.rendering import plural
+from memory_service.console.routing import console_router
+from memory_service.console.visit import SignedIn
+from memory_service.fields import Id
+from memory_service.jobs.queue import retry_failed
+from memory_service.tickets.status import find_ticket
+
+router = console_router()
+
+_FAILURES_A_PAGE = 8
+
+
+@router.get("")
+def overview_page(visit: SignedIn, days: Days = 30, offset: Offset = 0) -> Response:
+    ledger, page = visit.services.ledger, Page(limit=_FAILURES_A_PAGE, offset=offset)
+    with ledger.snapshot() as db:
+        failed = list_failures(db, page)
+    overview = survey(ledger, visit.services.index, days)
+    return visit.show("overview.html", overview=overview, failed=failed, page=page)
+
+
+@router.post("/retry")
+def retry_tickets(visit: SignedIn, ticket_id: Annotated[Id | None, Form()] = None) -> Response:
+    with visit.services.ledger.write() as db:
+        retried = retry_failed(db, find_ticket(db, ticket_id).pk if ticket_id else None)
+    return visit.done(f"Queued {plural(retried, 'ticket')} again.")
