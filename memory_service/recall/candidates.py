@@ -1,12 +1,24 @@
 """Search the index within one customer, and load what is worth ranking from the ledger."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import (
+    ARRAY,
+    JSON,
+    BigInteger,
+    Connection,
+    DateTime,
+    any_,
+    bindparam,
+    func,
+    select,
+    type_coerce,
+)
 
 from memory_service.encoder import Vector
 from memory_service.index.base import Collection, Hits
@@ -17,7 +29,7 @@ from memory_service.recall.question import Question
 Keys = NDArray[np.int64]
 
 _DEPTH = 64
-_CANDIDATES = 96
+_CANDIDATES = 80
 # An answer often shares no word with the question, while the turn that prompted it does.
 _STEPS = np.array([0, 1, -1, 2, -2])
 _PASSED_ON = np.array([1, 0.5, 0.3, 0.3, 0.15])
@@ -31,23 +43,34 @@ class Said(NamedTuple):
     message_id: str
     role: str
     author: str | None
-    at: datetime
     solved: bool
     text: str
     vector: bytes
     ticket_id: str
     subject: str
+    naive_at: datetime
+    """In UTC. Giving every candidate its zone takes longer than ranking them."""
+
+    @property
+    def at(self) -> datetime:
+        return self.naive_at.replace(tzinfo=UTC)
 
 
 _CUSTOMER = select(customers.c.pk, customers.c.ref).where(customers.c.id == bindparam("id"))
 _SAID = (
-    select(*passages.c[Said._fields[:-2]], tickets.c.id, tickets.c.subject)
+    select(*passages.c[Said._fields[:-3]], *tickets.c["id", "subject"])
+    .add_columns(type_coerce(passages.c.at, DateTime))
     .join(tickets, tickets.c.pk == passages.c.ticket_pk)
     # Adding 0 keeps the planner on the given keys, not on all of a large customer's rows.
     .where(passages.c.customer_pk + 0 == bindparam("customer"))
     .order_by(passages.c.pk)
 )
-_BY_KEY = _SAID.where(passages.c.pk.in_(bindparam("pks", expanding=True)))
+# The keys go as one parameter, so that the statement is prepared once.
+_LISTED = select(func.json_each(bindparam("pks", type_=JSON)).table_valued("value").c.value)
+_BY_KEY = {
+    "sqlite": _SAID.where(passages.c.pk.in_(_LISTED)),
+    "postgresql": _SAID.where(passages.c.pk == any_(bindparam("pks", type_=ARRAY(BigInteger)))),
+}
 _SOLUTION = _SAID.where(
     passages.c.pk.between(bindparam("first"), bindparam("last")), passages.c.solved
 ).limit(4)
@@ -73,7 +96,7 @@ def find_candidates(
     by_meaning = collection.search(question.query.vector, where, depth)
     by_keywords = collection.search(question.keywords, where, depth)
     pks = _with_neighbours(by_meaning, by_keywords)[: max(_CANDIDATES, 2 * limit)].tolist()
-    rows = db.execute(_BY_KEY, {"customer": customer.pk, "pks": pks}).all()
+    rows = db.execute(_BY_KEY[db.dialect.name], {"customer": customer.pk, "pks": pks}).all()
     return Candidates(customer.pk, by_meaning, by_keywords, list(map(Said._make, rows)))
 
 
@@ -85,8 +108,9 @@ def load_solution(db: Connection, customer_pk: int, ticket_pk: int) -> list[Said
 
 def standing(scores: Vector, hits: Hits) -> Vector:
     """Scores from 0, for anything the search didn't return, to 1 for its best hit."""
-    lowest = min(hits.values()) if len(hits) >= _DEPTH else 0.0
-    return np.maximum(scores - lowest, 0) / max(max(hits.values(), default=0) - lowest, 1e-6)
+    ordered = hits.values()
+    lowest = next(reversed(ordered)) if len(hits) >= _DEPTH else 0.0
+    return np.maximum(scores - lowest, 0) / max(next(iter(ordered), 0.0) - lowest, 1e-6)
 
 
 def best_of_ticket(pks: Keys, values: Vector) -> Vector:
@@ -99,8 +123,10 @@ def best_of_ticket(pks: Keys, values: Vector) -> Vector:
 
 def _with_neighbours(*searches: Hits) -> Keys:
     """Keys of the hit passages and of those around them, the most promising first."""
-    ids = np.array([id for hits in searches for id in hits], dtype=np.int64)
-    scores = np.concatenate([standing(np.float32([*hits.values()]), hits) for hits in searches])
+    ids = np.fromiter(chain(*searches), np.int64)
+    scores = np.concatenate(
+        [standing(np.fromiter(hits.values(), np.float32), hits) for hits in searches]
+    )
     is_passage = ids < FACT_BIT
     if not is_passage.any():
         return ids[:0]

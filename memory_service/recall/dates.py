@@ -37,6 +37,8 @@ _RELATIVE = {
     "gecen ay": (60, 14),
 }
 _RELATIVE_WORDS = re.compile(rf"\b(?:{'|'.join(_RELATIVE)})\b")
+# Most questions name no time, and this finds that out sooner than the patterns above.
+_HINT = re.compile("|".join(["20", *{name[:3] for name in _MONTHS}, *_RELATIVE]))
 _YEARS_GUESSED = 5
 # People tell of a thing some days after it happened.
 _TOLD_WITHIN = timedelta(days=7)
@@ -66,6 +68,8 @@ def date_marks(day: date) -> list[str]:
 
 def named_period(text: str, today: date) -> Period | None:
     text = fold(text)
+    if not _HINT.search(text):
+        return None
     for match in _WRITTEN.finditer(text):
         day = match["day"] or match["day_after"]
         # "May" and "march" are verbs too, so a month needs something beside it.

@@ -21,9 +21,7 @@ _PLEASANTRIES = frozenset(
 )
 _GREETING = re.compile(r"(?:hi|hey|hello|thanks?|merhaba|selam|te[sş]ekk\w+)\b", re.IGNORECASE)
 _PLEASANTRY_CHARACTERS = 60
-_SMALL_TALK = re.compile(
-    r"\b(?:sorry (?:for|about)|apolog|excuse (?:my|the)|unrelated|kusura bakma)", re.IGNORECASE
-)
+_SMALL_TALK = re.compile(r"sorry (?:for|about)|apolog|excuse (?:my|the)|unrelated|kusura bakma")
 
 # A sentence's closeness is the best cosine between one of its words and one of the question's.
 _CLOSE = 0.5
@@ -88,7 +86,7 @@ def _asides(sentences: list[str], close: list[float], polite: Set[int]) -> set[i
     bar = min(_ASIDE, max(close) - _BEHIND_THE_BEST)
     asides = set()
     for n in sorted({*range(len(close))} - polite, key=close.__getitem__):
-        is_small_talk = close[n] < _CLOSE and _SMALL_TALK.search(sentences[n])
+        is_small_talk = close[n] < _CLOSE and _SMALL_TALK.search(sentences[n].lower())
         if is_small_talk or (close[n] < bar and (lengths[n] <= spare or close[n] < _FOREIGN)):
             asides.add(n)
             spare -= lengths[n]

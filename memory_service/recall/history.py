@@ -13,7 +13,7 @@ from memory_service.recall.keywords import word_spans
 from memory_service.recall.points import POSITION_MASK
 from memory_service.recall.question import Question
 from memory_service.recall.ranker import Ranking
-from memory_service.recall.signals import Evidence, ticket_of
+from memory_service.recall.signals import PLACES, Evidence, ticket_of
 from memory_service.resolutions.relevance import shares_enough_words
 from memory_service.resolutions.terms import telling_terms
 
@@ -55,7 +55,7 @@ class History:
         deserving = order[(chances > costs * _WORTH_A_CHARACTER)[order]].tolist()
         by_ticket: dict[int, float] = defaultdict(float)
         for place in deserving:
-            by_ticket[ticket_of(self.said[place])] += float(chances[place])
+            by_ticket[ticket_of(self.said[place])] += chances.item(place)
         recalled: dict[int, Recalled] = {}
         fixed_at: dict[int, int] = {}
         for place in deserving:
@@ -87,8 +87,7 @@ class History:
             )
         on_topic = np.maximum(on_topic, self.evidence.passages.get("exact_code", 0))
         bar = _ON_TOPIC + _ON_TOPIC_PER_PASSAGE * len(self.said)
-        pks = np.array([passage.pk for passage in self.said])
-        best = best_of_ticket(pks, on_topic)
+        best = best_of_ticket(self.evidence.pks, on_topic)
         return (best >= (_ON_TOPIC_WHEN_NAMED if self.evidence.named_authors else bar)).astype("f4")
 
     def _first_reply(self, place: int) -> list[Said]:
@@ -126,7 +125,8 @@ class Recalled:
         if self.place is None:
             return {"ends_relevant_ticket": 1.0}
         ranking, place = self.history.ranking, self.place
-        leads = {name: float(part[place] - part.mean()) for name, part in ranking.parts.items()}
+        ahead = ranking.parts[:, place] - ranking.parts.mean(axis=1)
+        leads = dict(zip([*self.history.evidence.passages, *PLACES], ahead.tolist(), strict=True))
         return {
             "chance": float(ranking.shares[place]),
             "on_topic": float(ranking.on_topic[place]),

@@ -40,13 +40,11 @@ def words(text: str) -> list[str]:
     """The text's terms in order, the same however they were cased, accented or inflected."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
-    found: list[str] = []
-    for match in _TOKEN.finditer(text):
-        if run := match[1]:
-            found += [run[start : start + 2] for start in range(max(len(run) - 1, 1))]
-        elif _is_word(match):
-            found += _terms_of(match[2])
-    return found
+    return [
+        term
+        for chunk in text.split()
+        for term in (_remembered_terms if len(chunk) <= _LONGEST_WORD else _chunk_terms)(chunk)
+    ]
 
 
 def word_spans(text: str) -> list[Span]:
@@ -55,7 +53,7 @@ def word_spans(text: str) -> list[Span]:
     for match in _TOKEN.finditer(text):
         if match[1]:
             spans += [(start, start + 2) for start in range(*match.span(), 2)]
-        elif _is_word(match) and _terms_of(match[2]):
+        elif words(match[0]):
             spans.append(match.span(2))
     return spans
 
@@ -73,12 +71,11 @@ def _document_terms(text: str) -> Counter[str]:
     return Counter(found)
 
 
-def document_keywords(text: str, marks: Iterable[str] = ()) -> Keywords:
-    """`marks` are terms for what the text itself doesn't say, such as its date."""
+def document_keywords(text: str) -> Keywords:
     counts = _document_terms(text)
     damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * counts.total() / _USUAL_WORDS)
     weights = {term: n * (_SATURATION + 1) / (n + damping) for term, n in counts.items()}
-    return _hashed(weights | dict.fromkeys(marks, 1.0))
+    return _hashed(weights)
 
 
 def _query_words(text: str) -> list[str]:
@@ -88,24 +85,39 @@ def _query_words(text: str) -> list[str]:
     return found if len(found) <= _MAX_QUERY_TERMS else found[:half] + found[-half:]
 
 
-def query_keywords(text: str, marks: Iterable[str] = ()) -> Keywords:
+def query_keywords(text: str) -> Keywords:
     # A short question hides its language. Only Turkish documents hold roots, so they're harmless.
     found = _query_words(text)
-    return _hashed(dict.fromkeys([*found, *filter(None, map(root, found)), *marks], 1.0))
+    return _hashed(dict.fromkeys([*found, *filter(None, map(root, found))], 1.0))
+
+
+def with_marks(keywords: Keywords, marks: Iterable[str]) -> Keywords:
+    """Add terms for what a text doesn't say itself, such as its author and date."""
+    weights = dict(zip(keywords.terms, keywords.weights, strict=True))
+    weights |= dict.fromkeys(map(_hash, marks), 1.0)
+    return Keywords(list(weights), list(weights.values()))
+
+
+def _hash(term: str) -> int:
+    return zlib.crc32(term.encode())
 
 
 def _hashed(weights: dict[str, float]) -> Keywords:
-    by_hash = {zlib.crc32(term.encode()): weight for term, weight in weights.items()}
+    by_hash = {_hash(term): weight for term, weight in weights.items()}
     return Keywords(list(by_hash), list(by_hash.values()))
 
 
-def _is_word(match: re.Match[str]) -> bool:
-    return len(match[2]) <= _LONGEST_WORD and match[0][-3:].lower() not in ("n't", "n’t")
+def _chunk_terms(chunk: str) -> tuple[str, ...]:
+    found: list[str] = []
+    for match in _TOKEN.finditer(chunk):
+        if run := match[1]:
+            found += [run[start : start + 2] for start in range(max(len(run) - 1, 1))]
+        elif len(match[2]) <= _LONGEST_WORD and match[0][-3:].lower() not in ("n't", "n’t"):
+            found += dict.fromkeys(_split(match[2]))
+    return tuple(found)
 
 
-@lru_cache(maxsize=20_000)
-def _terms_of(token: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(_split(token)))
+_remembered_terms = lru_cache(maxsize=30_000)(_chunk_terms)
 
 
 def _split(token: str) -> Iterator[str]:

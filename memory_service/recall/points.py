@@ -10,7 +10,7 @@ from memory_service.encoder import unpack
 from memory_service.index.base import TENANT_LABEL, Labels, Point
 from memory_service.ledger.tables import POSITION_BITS, customers, facts, passages, tickets
 from memory_service.recall.dates import date_marks
-from memory_service.recall.keywords import document_keywords
+from memory_service.recall.keywords import document_keywords, with_marks
 from memory_service.recall.passages import first_name
 from memory_service.recall.sketches import passage_vector
 
@@ -53,7 +53,7 @@ def customer_points(db: Connection, point_ids: Iterable[int]) -> list[Point]:
 def _passage_point(row: Row[Any]) -> Point:
     text = row.text if row.pk & POSITION_MASK else f"{row.subject}\n{row.text}"
     marks = [*date_marks(row.at.date()), author_mark(first_name(row.author))]
-    keywords = document_keywords(text, marks)
+    keywords = with_marks(document_keywords(text), marks)
     return Point(row.pk, passage_vector(row.vector), keywords, customer_labels(row.ref))
 
 

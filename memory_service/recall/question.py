@@ -9,7 +9,7 @@ import numpy as np
 from memory_service.encoder import Vector
 from memory_service.index.base import Keywords
 from memory_service.recall.dates import Period, named_period
-from memory_service.recall.keywords import query_keywords
+from memory_service.recall.keywords import with_marks
 from memory_service.recall.points import author_mark
 from memory_service.recall.query import Query
 
@@ -62,7 +62,7 @@ def read_question(query: Query, today: date, *, is_understood: bool) -> Question
     marks = [author_mark(name) for name in names]
     return Question(
         query,
-        query_keywords(query.text, marks + (period.marks() if period else [])),
+        with_marks(query.keywords, marks + (period.marks() if period else [])),
         words,
         units[[places[word] for word in words]],
         names,

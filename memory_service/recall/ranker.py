@@ -1,5 +1,6 @@
 """Weighs the evidence into each passage's chance of being what the question needs."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,22 +24,20 @@ class Ranking:
     """For each passage. They add up to 1."""
     on_topic: Vector
     """For each passage, the chance that its ticket is about the question's subject."""
-    word_shares: Vector
-    """How much each word of the question matters. They add up to 1."""
-    parts: dict[str, Vector]
-    """What each signal adds to each passage's score."""
+    parts: Vector
+    """What each of the evidence's signals, then each of `PLACES`, adds to each passage's score."""
 
 
 def wordiness(evidence: Evidence) -> float:
     """Matching most of six words says more than matching most of two."""
-    return float(np.log(min(max(len(evidence.words), 2), 8) / 4))
+    return math.log(min(max(len(evidence.words), 2), 8) / 4)
 
 
 def topic_signals(evidence: Evidence, reading: Reading) -> dict[str, Vector]:
     """Absolute measures of a match, which mean the same among 3 passages as among 700."""
     own, nearby = evidence.matches[[0, PLACES.index("words_nearby")]][:, :, evidence.is_telling]
     return {
-        "meaning": np.float32([*map(reading.meaning, evidence.cosines.tolist())]),
+        "meaning": evidence.cosines * (1 - reading.meaning(0)) + reading.meaning(0),
         "best_word": own.max(axis=1, initial=0),
         "words_nearby": nearby.sum(axis=1) / max(nearby.shape[1], 1),
         "wordiness": np.full_like(evidence.cosines, wordiness(evidence)),
@@ -60,10 +59,9 @@ class Ranker:
         weights = np.array([*(self._signals[name] for name in evidence.passages), *places])
         values = np.array([*evidence.passages.values(), *(evidence.matches @ word_shares)])
         parts = values * weights[:, None]
-        named = dict(zip([*evidence.passages, *PLACES], parts, strict=True))
         topic = topic_signals(evidence, self._reading)
         odds = np.array([self._topic[name] for name in topic]) @ np.array([*topic.values()])
-        return Ranking(_softmax(parts.sum(axis=0)), 1 / (1 + np.exp(-odds)), word_shares, named)
+        return Ranking(_softmax(parts.sum(axis=0)), 1 / (1 + np.exp(-odds)), parts)
 
 
 def _softmax(scores: Vector) -> Vector:

@@ -4,10 +4,13 @@ import re
 
 from memory_service.encoder import Span
 
+# Each branch starts on its mark, which lets the search skip all other characters quickly.
 _CODE_OR_GAP = re.compile(
     r"```.*?(?:```|\Z)|`[^`\n]+`"
-    r"|\b(?:e\.g|i\.e|vs|Mr|Mrs|Ms|Dr)\. |^\d{1,2}\. "
-    r"|[.!?…][\"')”’]?(?P<gap>\s+)|[。！？](?P<wide>\s*)|(?P<line>\n(?![a-zçğıöşü])\s*)",
+    r"|\.(?<!\b[ei]\.[ge]\.)(?<!\b(?:vs|Mr|Ms|Dr)\.)(?<!^\d\.)[\"')”’]?(?P<stop>\s+)"
+    r"|![\"')”’]?(?P<call>\s+)|\?[\"')”’]?(?P<question>\s+)"
+    r"|。(?P<wide_stop>\s*)|！(?P<wide_call>\s*)|？(?P<wide_question>\s*)"
+    r"|\n(?![a-zçğıöşü])\s*",
     re.DOTALL | re.MULTILINE,
 )
 
@@ -16,8 +19,8 @@ def sentence_spans(text: str) -> list[Span]:
     """Sentences and lines, with code kept whole. A line that starts in lower case was wrapped."""
     spans, start = [], 0
     for match in _CODE_OR_GAP.finditer(text):
-        if match.lastgroup:
-            spans.append((start, match.start(match.lastgroup)))
+        if not match[0].startswith("`"):
+            spans.append((start, match.start(match.lastgroup or 0)))
             start = match.end()
     return [(start, end) for start, end in [*spans, (start, len(text))] if start < end]
 

@@ -1,6 +1,7 @@
 """What the ranker is told about each candidate passage and each word of the question."""
 
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +32,7 @@ class Evidence:
     """By `PLACES`, passage and question word: the nearest word's cosine."""
     words: Vector
     """By question word and `WORD_SIGNALS`: signs of how much the word matters."""
+    pks: Keys
     cosines: Vector
     """Each passage's cosine to the question, or the lowest hit's if the search missed it."""
     comparison: Comparison
@@ -45,9 +47,9 @@ def gather_evidence(question: Question, found: Candidates) -> Evidence:
     pks = np.array(keys, dtype=np.int64)
     comparison = compare(sketch(question.word_vectors), [passage.vector for passage in said])
     lowest = min(found.by_meaning.values(), default=0.0)
-    cosines = np.float32([found.by_meaning.get(pk, lowest) for pk in keys])
+    cosines = np.fromiter(map(found.by_meaning.get, keys, repeat(lowest)), np.float32)
     meaning = standing(cosines, found.by_meaning)
-    worded = np.float32([found.by_keywords.get(pk, 0.0) for pk in keys])
+    worded = np.fromiter(map(found.by_keywords.get, keys, repeat(0.0)), np.float32)
     keywords = standing(worded, found.by_keywords)
     traits = dict(zip(TRAITS, np.log1p(comparison.traits.T, dtype=np.float32), strict=True))
 
@@ -58,7 +60,7 @@ def gather_evidence(question: Question, found: Candidates) -> Evidence:
 
     names = {author: first_name(author) for author in {passage.author for passage in said}}
     named = [name for name in question.names if name in names.values()]
-    days = np.array([passage.at.toordinal() for passage in said])
+    days = np.array([passage.naive_at.toordinal() for passage in said])
     asked_before = around[0, :, 2]
     signals = {
         "meaning": meaning,
@@ -75,7 +77,7 @@ def gather_evidence(question: Question, found: Candidates) -> Evidence:
     }
     # The signals below are left out when they would be 0 throughout.
     if named:
-        signals["named_author"] = np.float32([names[each.author] == named[0] for each in said])
+        signals["named_author"] = np.array([names[each.author] == named[0] for each in said])
         if len(named) == 1:
             signals["only_named_author"] = signals["named_author"]
     if question.period:
@@ -90,7 +92,7 @@ def gather_evidence(question: Question, found: Candidates) -> Evidence:
         signals["keywords_alone"] = keywords
     words = _word_signals(question, comparison.best, named)
     is_telling = np.array([word not in named for word in question.words], dtype=bool)
-    return Evidence(signals, matches, words, cosines, comparison, named, is_telling)
+    return Evidence(signals, matches, words, pks, cosines, comparison, named, is_telling)
 
 
 def ticket_of(passage: Said) -> int:
@@ -109,7 +111,7 @@ def _word_signals(question: Question, best: Vector, named: list[str]) -> Vector:
     count = len(question.words)
     columns = [
         question.word_vectors @ question.query.vector,
-        best.mean(axis=0),
+        best.sum(axis=0) / len(best),
         best.max(axis=0),
         np.log1p((best > _EXACT).sum(axis=0)),
         np.arange(count) / max(count, 1),
@@ -131,4 +133,4 @@ def _date_signals(period: Period, days: NDArray[np.int64]) -> dict[str, Vector]:
 
 def _shares_of_codes(codes: list[str], said: list[Said]) -> Vector:
     texts = [passage.text.lower() for passage in said]
-    return np.float32([sum(code in text for code in codes) for text in texts]) / len(codes)
+    return np.array([sum(code in text for code in codes) / len(codes) for text in texts])

@@ -1,18 +1,34 @@
 """Count tokens as GPT-2 does. Newer tokenizers need fewer, so a budget holds for them too."""
 
+import re
+from functools import lru_cache
 from pathlib import Path
 
 from filelock import FileLock
 from tokenizers import Tokenizer
 
 _MODEL = "openai-community/gpt2"
+# No token runs on into a space or a line break, so a text's count is the sum of its words'.
+_WORD = re.compile(r"\s*\S+(?:[^\S \n]\s*\S*)*|\s+")
+_LONGEST_REMEMBERED = 32
 
 
 class TokenCounter:
     def __init__(self, cache_dir: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(_cached(cache_dir)))
+        self._count_word = lru_cache(maxsize=30_000)(self._count_anew)
 
     def count(self, text: str) -> int:
+        return sum(
+            [
+                self._count_word(word)
+                if len(word) <= _LONGEST_REMEMBERED
+                else self._count_anew(word)
+                for word in _WORD.findall(text)
+            ]
+        )
+
+    def _count_anew(self, text: str) -> int:
         return len(self._tokenizer.encode(text))
 
 

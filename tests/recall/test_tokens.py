@@ -1,0 +1,21 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from tokenizers import Tokenizer
+
+from memory_service.recall.tokens import TokenCounter
+from memory_service.settings import Settings
+
+PIECES = [*" \n\t\r\x1c\x85\xa0\u2028'.>1aİ支😀", "'s", "word", "  ", "<|endoftext|>", "x" * 40]
+
+
+def test_counting_word_by_word_agrees_with_the_tokenizer():
+    cache = Settings().cache_dir
+    counter = TokenCounter(cache)
+    whole = Tokenizer.from_file(str(cache / "gpt2-tokenizer.json"))
+
+    @settings(derandomize=True, max_examples=500, deadline=None)
+    @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+    def agrees(text):
+        assert counter.count(text) == len(whole.encode(text))
+
+    agrees()
