@@ -89,7 +89,7 @@ def load_entries(db: Connection, pks: Sequence[int]) -> list[Entry]:
 
 def count_entries(db: Connection) -> dict[str, int]:
     counts = select(resolutions.c.status, func.count()).group_by(resolutions.c.status)
-    return dict.fromkeys(get_args(ResolutionStatus), 0) | dict(db.execute(counts).tuples().all())
+    return dict.fromkeys(get_args(ResolutionStatus), 0) | dict(db.execute(counts).all())
 
 
 def read_entry(ledger: Ledger, resolution_id: str) -> EntryDetail:

@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime, time
 
-from sqlalchemy import Connection, select
+from sqlalchemy import CompoundSelect, Connection, literal, select, union
 
 from memory_service.admin.schemas import Event, EventQuery, Events
 from memory_service.audit.tables import audit
-from memory_service.customers.identity import find_customer
+from memory_service.ledger.tables import customers, facts, tickets
 
 
 def list_events(db: Connection, query: EventQuery) -> Events:
@@ -19,9 +19,7 @@ def list_events(db: Connection, query: EventQuery) -> Events:
     if query.actor:
         events = events.where(audit.c.actor.icontains(query.actor, autoescape=True))
     if query.object_id:
-        customer = find_customer(db, query.object_id)
-        names = [query.object_id, customer.ref] if customer else [query.object_id]
-        events = events.where(audit.c.object_id.in_(names))
+        events = events.where(audit.c.object_id.in_(_object_ids(query.object_id)))
     if query.since:
         events = events.where(audit.c.at >= datetime.combine(query.since, time.min, UTC))
     if query.until:
@@ -32,3 +30,13 @@ def list_events(db: Connection, query: EventQuery) -> Events:
     rows = db.execute(events).all()
     page = list(map(Event.model_validate, rows[: query.limit]))
     return Events(events=page, next=page[-1].id if len(rows) > query.limit else None)
+
+
+def _object_ids(wanted: str) -> CompoundSelect[tuple[str]]:
+    """A customer's id also stands for their reference, their tickets and their facts."""
+    own = customers.c.id == wanted
+    return union(
+        select(literal(wanted)),
+        select(customers.c.ref).where(own),
+        *(select(table.c.id).join(customers).where(own) for table in (tickets, facts)),
+    )

@@ -74,7 +74,7 @@ def view_tickets(ledger: Ledger, ticket_ids: Sequence[str], actor: str) -> dict[
     )
     with ledger.read() as db:
         rows = db.execute(wanted).all()
-        seen = set(db.execute(seen_lately).tuples())
+        seen = set(db.execute(seen_lately))
     if unseen := [row for row in rows if (row.id, _VIEW) not in seen]:
         with ledger.write() as db:
             for row in unseen:
