@@ -3,6 +3,7 @@
 import argparse
 import importlib.util
 import json
+import os
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
@@ -37,6 +38,8 @@ def compare(data: Path, http: httpx.Client) -> Record:
 
 
 def stock_presidio() -> Scrub:
+    # Its e-mail recognizer would download a suffix list; this makes it use the bundled one.
+    os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
     from presidio_analyzer import AnalyzerEngine
     from presidio_anonymizer import AnonymizerEngine
 

@@ -28,7 +28,8 @@ _COMMAND = regex.compile(
     r"(?m)```(?s:.*?)(?:```|\Z)|`[^`\n]{1,1000}`"
     rf"|^[ \t]{{0,8}}(?:\$ |PS> |{_PROGRAM} "
     r"(?=(?:\S+ ){0,3}\S*(?:--?\w|[/=])|(?:\S+ ?){1,4}$)).*"
-    r"|(?<!\S)--?[a-z][\w-]{0,40}[ =][^\s-]\S*"
+    # In prose, a flag marks the word before it and the value after it.
+    r"|(?<!\S)(?:[a-z][\w./-]{1,40} )?--?[a-z][\w-]{0,40}+(?:[ =][^\s-]\S*)?"
 )
 
 

@@ -42,6 +42,7 @@ def test_an_unknown_word_is_masked_in_prose_and_holds_a_command(anonymizer):
     assert command.doubtful == ("vorlanek",)
     assert "vorlanek" not in " ".join(command.hold_reasons)
     assert command.hold_reasons
+    assert anonymizer.scrub("Then run vorlanek --flush once.").doubtful == ("vorlanek",)
 
 
 def test_a_taught_word_settles_the_hold(anonymizer):

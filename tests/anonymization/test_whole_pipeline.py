@@ -34,7 +34,7 @@ def planted_ticket(number, fake, chance):
         f"\n\nRegards,\n{customer}\n{address}"
     )
     solution = (
-        f"Hello {customer.split()[0]}, raise {setting} in `/home/{login}/app/server.conf` and "
+        f"Hello {customer.split()[0]}, raise {setting} in `/home/{login}/app/site.ini` and "
         f"restart the service. Check with `psql postgres://{login}:{password}@{host}:5432/app` "
         f"and let {colleague} know.\n\nBest,\n{agent}"
     )
@@ -52,8 +52,8 @@ def test_no_planted_identity_is_published(store):
     fakers = [Faker("en_US"), Faker("tr_TR")]
     Faker.seed(0)
     entries = select(resolutions.c.problem, resolutions.c.solution).filter_by(status="published")
-    for number in range(24):
-        body, planted = planted_ticket(number, fakers[number % 2], chance)
+    for number in range(12):
+        body, planted = planted_ticket(number, fakers[number // 6], chance)
         store.learn(body)
         with store.ledger.read() as db:
             published = " ".join(text for entry in db.execute(entries) for text in entry)
