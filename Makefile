@@ -30,6 +30,7 @@ bench: .venv/installed-dev
 
 reference: .venv/installed-dev
 	$(BIN)/python -m docs.generate
+	$(BIN)/python -m clients.typescript.generate
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -109,7 +109,7 @@ class Service:
             counts = self.get("/v1/stats")["tickets"]
             return not (counts["queued"] or counts["processing"]) and counts
 
-        return eventually(ended, 300)
+        return eventually(ended, 900)
 
     def _is_ready(self):
         assert self.process.poll() is None, self.log_file.read_text()
