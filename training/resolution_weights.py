@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import logsumexp
+from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 from sqlalchemy import select
@@ -26,13 +26,12 @@ from sqlalchemy import select
 from benchmarks.data import Record, read_records
 from benchmarks.forum import TOP
 from memory_service.bootstrap import Services, build_services
-from memory_service.encoder import Encoder
 from memory_service.ledger.tables import contributions, resolutions, tickets
 from memory_service.recall.query import parse_query
-from memory_service.resolutions.points import embed_resolution, unpack_vectors
+from memory_service.resolutions.points import embed_resolution, stack_vectors
 from memory_service.resolutions.ranking import names_error
 from memory_service.resolutions.reading import Reading
-from memory_service.resolutions.relevance import relevance_signals
+from memory_service.resolutions.relevance import crowding, relevance_signals
 from memory_service.resolutions.search import FoundResolution
 from memory_service.resolutions.terms import error_codes, telling_terms
 from memory_service.resolutions.weights import WEIGHTS_FILE, Signals, weigh
@@ -41,11 +40,19 @@ from memory_service.settings import Settings
 # The forum has no feedback and few merges or codes, so these are policy and not fitted.
 SET = {"meaning": 1.0, "error_code": 0.1, "customers": 0.02, "feedback": 0.25, "recency": 0.01}
 # A confirmed fix must outrank its unconfirmed twin, whatever the data says.
-BOUNDS = {"keywords": (0, 1), "effort": (0, 1), "detail": (0, 1), "confirmed": (0.06, 1)}
+BOUNDS = {"keywords": (0, 1), "effort": (0, 1), "detail": (0, 1), "confirmed": (0.04, 1)}
 FOLDS = 5
 CANDIDATES = 30
 # How much each kind of question counts. A wrong fix in a context costs more than a missing one.
-KINDS = {"forum on": 1.0, "forum off": 8.0, "small on": 2.0, "small off": 2.0}
+KINDS = {
+    "forum on": 0.5,
+    "forum off": 5.0,
+    "beside forum on": 0.5,
+    "small on": 2.0,
+    "small off": 2.0,
+}
+# Some links are to threads that no ranking could find, and must not pull at the weights.
+STRAY_LINKS = 0.3
 
 
 @dataclass(frozen=True)
@@ -88,7 +95,9 @@ def fit_rank(links: list[Link]) -> Signals:
 
     def loss(free: NDArray[np.float64]) -> float:
         weights = free[0] * np.array([*SET.values(), *free[1:]])
-        return float(sum(s * (logsumexp(x @ weights) - x[at] @ weights) for x, at, s in usable))
+        chances = np.array([softmax(x @ weights)[at] for x, at, _ in usable])
+        shares = np.array([share for _, _, share in usable])
+        return float(-shares @ np.log((1 - STRAY_LINKS) * chances + STRAY_LINKS / CANDIDATES))
 
     fitted = minimize(loss, [15.0] + [0.06] * len(BOUNDS), bounds=[(1, 100), *BOUNDS.values()]).x
     return SET | dict(zip(BOUNDS, fitted[1:].round(3).tolist(), strict=True))
@@ -117,42 +126,39 @@ def forum_samples(services: Services, data: Path) -> Iterator[tuple[str, Signals
     """On-topic questions come whole and as their subject alone, so length gives nothing away."""
     whole = [question["question"] for question in read_records(data, "forum/questions")]
     off_topic = [question["question"] for question in read_records(data, "forum/off_topic")]
-    size = len(read_records(data, "forum/tickets"))
     on_topic = [*whole, *(question.partition("\n")[0] for question in whole)]
     for kind, questions in (("forum on", on_topic), ("forum off", off_topic)):
         for question in questions:
-            best = max(_search(services, question, TOP), key=lambda e: e.signals["meaning"])
-            yield kind, relevance_signals(telling_terms(question), best.wording, best.signals, size)
+            found = _search(services, question, CANDIDATES)
+            best = max(found[:TOP], key=lambda entry: entry.signals["meaning"])
+            asked = telling_terms(question)
+            yield kind, relevance_signals(asked, best.problem, best.signals, _crowding(found))
 
 
-def small_store_samples(encoder: Encoder) -> Iterator[tuple[str, Signals]]:
-    """Each question against stores of a few examples, with its own entry and without."""
-    here, reading, chance = Path(__file__).parent, Reading(encoder), random.Random(0)
-    examples = read_records(here, "resolution_examples")
-    vectors = [
-        unpack_vectors(embed_resolution(e["problem"], e["solution"], encoder)).entry
-        for e in examples
-    ]
+def example_samples(services: Services) -> Iterator[tuple[str, Signals]]:
+    """Each question against its own entry, beside the forum or a few others, and against those."""
+    encoder, here, chance = services.encoder, Path(__file__).parent, random.Random(0)
+    reading, examples = Reading(encoder), read_records(here, "resolution_examples")
+    stored = [embed_resolution(e["problem"], e["solution"], encoder) for e in examples]
     asked: list[tuple[int | None, str]] = [
         (own, question) for own, e in enumerate(examples) for question in e["questions"]
     ]
     asked += [(None, record["question"]) for record in read_records(here, "resolution_unrelated")]
-    for own, question in asked:
-        if not reading.understands(question):
-            continue
-        cosines = np.array(vectors) @ encoder.query(question)
-        others = [at for at in range(len(examples)) if at != own]
+    for own, question in (pair for pair in asked if reading.understands(pair[1])):
+        cosines = stack_vectors(stored).entry @ encoder.query(question)
+        meanings = [reading.meaning(cosine) for cosine in cosines.tolist()]
+        cases = [("beside forum on", own, _crowding(_search(services, question, CANDIDATES)))]
         for size in (2, 8, 30):
-            nearest = max(chance.sample(others, size), key=cosines.__getitem__)
-            for kind, at in (("small on", own), ("small off", nearest)):
-                if at is not None:
-                    problem, solution = examples[at]["problem"], examples[at]["solution"]
-                    ranked = {
-                        "meaning": reading.meaning(float(cosines[at])),
-                        "error_code": float(names_error(problem, error_codes(question))),
-                    }
-                    wording = f"{problem}\n{solution}"
-                    yield kind, relevance_signals(telling_terms(question), wording, ranked, size)
+            others = chance.sample([at for at in range(len(examples)) if at != own], size)
+            others.sort(key=meanings.__getitem__, reverse=True)
+            crowd = crowding([meanings[at] for at in others])
+            cases += [("small on", own, crowd), ("small off", others[0], crowd)]
+        for kind, at, crowd in cases:
+            if at is not None:
+                problem = examples[at]["problem"]
+                named = names_error(problem, error_codes(question))
+                ranked = {"meaning": meanings[at], "error_code": float(named)}
+                yield kind, relevance_signals(telling_terms(question), problem, ranked, crowd)
 
 
 def fit_relevance(samples: list[tuple[str, Signals]]) -> tuple[Signals, dict[str, float]]:
@@ -174,6 +180,10 @@ def fit_relevance(samples: list[tuple[str, Signals]]) -> tuple[Signals, dict[str
     return weights, {kind: round(float(served[kinds == kind].mean()), 3) for kind in KINDS}
 
 
+def _crowding(found: list[FoundResolution]) -> float:
+    return crowding(sorted((entry.signals["meaning"] for entry in found), reverse=True))
+
+
 def _search(services: Services, question: str, limit: int) -> list[FoundResolution]:
     return services.resolution_search.search(parse_query(question, services.encoder), limit=limit)
 
@@ -185,7 +195,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with build_services(Settings(data_dir=arguments.store)) as services:
         links = read_links(services, read_records(arguments.data, "forum/questions"))
-        samples = [*forum_samples(services, arguments.data), *small_store_samples(services.encoder)]
+        samples = [*forum_samples(services, arguments.data), *example_samples(services)]
     rank = fit_rank(links)
     print(f"hit@3, meaning alone: {hit_rate(links, dict.fromkeys(rank, 0.0) | {'meaning': 1}):.3f}")
     print(f"fitted: {hit_rate(links, rank):.3f}; cross-validated: {cross_validate_rank(links):.3f}")

@@ -22,27 +22,33 @@ _DAYS_A_YEAR = 365
 _NEUTRAL_VOICES = 2
 
 
-def cosines(question: Vector, entries: Sequence[Row[Any]]) -> list[float]:
-    """How like the question each entry is.
+def by_symptom(question: Vector, entries: Sequence[Row[Any]]) -> list[list[float]]:
+    """For each entry, its cosine to the question, the effort it took and its detail.
 
-    Fixes for one symptom share what the best-worded of them gains from its solution. So it is
-    what customers said of them that decides their order, and not their choice of words.
+    Fixes for one symptom each get the best that any of them has. So what customers said of them
+    decides their order, and not how they were worded.
     """
     vectors = stack_vectors([entry.vector for entry in entries])
     by_problem = vectors.problem @ question
-    gains = vectors.entry @ question - by_problem
+    own = np.array(
+        [
+            vectors.entry @ question - by_problem,
+            # Fixes that cost agents many replies are the ones that get asked for again.
+            [_count(entry.replies) for entry in entries],
+            [math.log1p(len(entry.solution) / _SHORT_SOLUTION) for entry in entries],
+        ]
+    )
     same_symptom = vectors.problem @ vectors.problem.T >= _SAME_SYMPTOM
-    shared: list[float] = (by_problem + np.where(same_symptom, gains, -1).max(axis=1)).tolist()
-    return shared
+    best = np.where(same_symptom, own[:, None, :], -1).max(axis=2)
+    best[0] += by_problem
+    rows: list[list[float]] = best.T.tolist()
+    return rows
 
 
 def record_signals(entry: Row[Any], newest: datetime) -> Signals:
     """What speaks for an entry whatever the question."""
     voices = entry.helped + entry.failed
     return {
-        # Fixes that cost agents many replies are the ones that get asked for again.
-        "effort": _count(entry.replies),
-        "detail": math.log1p(len(entry.solution) / _SHORT_SOLUTION),
         "confirmed": _count(entry.confirmations) ** 0.5,
         "customers": _count(max(entry.customers - 1, 0)),
         "feedback": (entry.helped - entry.failed) / (voices + _NEUTRAL_VOICES),

@@ -1,14 +1,17 @@
 """Whether the best entries answer a question at all. Something always ranks first."""
 
-import math
+from collections.abc import Sequence
 
 from memory_service.resolutions.terms import shared_share, telling_terms
 from memory_service.resolutions.weights import Signals
 
-# The best chance likeness grows with the store, ever more slowly, and is taken to stop here.
-_CROWDED = 1000
-# One shared word is half of a two-word question, and still a coincidence.
-_FEWEST_TERMS = 4
+# Among many entries a little like the question, one will be quite like it by chance. The entry
+# in this place shows how crowded it is there. Past the limit, the crowd is on the topic itself.
+_CROWD_PLACE = 10
+_CROWD_LIMIT = 0.35
+# One shared word is a coincidence, and a long message shares a few with anything.
+_CONVINCING_WORDS = 3
+_SHORT_QUESTION = 8
 # A shared error code is strong evidence, but "error 500" alone names no problem.
 _ERROR_CODE_AS_MEANING = 0.25
 # Without the encoder, two texts need this many words in common, and this share of the shorter.
@@ -16,13 +19,23 @@ _WORDS_ALONE = 2
 _SHARE_ALONE = 0.4
 
 
-def relevance_signals(asked: set[str], wording: str, ranked: Signals, store_size: int) -> Signals:
+def crowding(meanings: Sequence[float]) -> float:
+    """`meanings` holds the likeness of the entries nearest to the question, best first."""
+    if len(meanings) < _CROWD_PLACE:
+        return 0.0
+    return min(max(meanings[_CROWD_PLACE - 1], 0.0), _CROWD_LIMIT)
+
+
+def relevance_signals(asked: set[str], problem: str, ranked: Signals, crowd: float) -> Signals:
     """Inputs of the log odds that an entry, with these ranking signals, is on the topic."""
+    shared = (
+        len(asked & telling_terms(problem)) * _SHORT_QUESTION / max(len(asked), _SHORT_QUESTION)
+    )
     return {
         "bias": 1.0,
         "meaning": ranked["meaning"] + _ERROR_CODE_AS_MEANING * ranked["error_code"],
-        "shared_words": len(asked & telling_terms(wording)) / max(len(asked), _FEWEST_TERMS),
-        "crowd": math.log(min(store_size, _CROWDED)) / math.log(_CROWDED),
+        "shared_words": min(shared / _CONVINCING_WORDS, 1.0) ** 2,
+        "crowd": crowd,
     }
 
 

@@ -15,9 +15,9 @@ from memory_service.ledger.tables import resolutions
 from memory_service.recall.keywords import query_keywords
 from memory_service.recall.query import Query
 from memory_service.resolutions.points import subject_of, tag_labels
-from memory_service.resolutions.ranking import cosines, names_error, record_signals
+from memory_service.resolutions.ranking import by_symptom, names_error, record_signals
 from memory_service.resolutions.reading import Reading
-from memory_service.resolutions.relevance import relevance_signals, shares_enough_words
+from memory_service.resolutions.relevance import crowding, relevance_signals, shares_enough_words
 from memory_service.resolutions.terms import error_codes, telling_terms
 from memory_service.resolutions.weights import Signals, load_weights, weigh
 
@@ -50,10 +50,6 @@ class FoundResolution:
     confirmations: int
     last_seen_at: datetime
     signals: Signals
-
-    @property
-    def wording(self) -> str:
-        return f"{self.problem}\n{self.solution}"
 
 
 @dataclass(frozen=True)
@@ -88,13 +84,12 @@ class ResolutionSearch:
         alike = self._index.resolutions.search(query.vector, question.where, _BY_MEANING)
         if not alike or self._is_hopeless(question, alike):
             return []
-        # Keys are serial, so the highest one seen tells the store's size without a count.
-        store_size = max(alike)
+        crowd = crowding([self._reading.meaning(cosine) for cosine in alike.values()])
         asked = telling_terms(query.text)
         found = [
             entry
             for entry in self._rank(question, alike, _IN_A_CONTEXT)
-            if self._answers(entry, asked, question, store_size)
+            if self._answers(entry, asked, question, crowd)
         ]
         return [entry for entry in found if entry.score >= found[0].score - _FAR_BEHIND]
 
@@ -117,7 +112,9 @@ class ResolutionSearch:
         newest = max(entry.last_seen_at for entry in entries)
         best_worded = max(worded.values(), default=0.0) or 1.0
         scored = []
-        for entry, cosine in zip(entries, cosines(question.query.vector, entries), strict=True):
+        for entry, (cosine, effort, detail) in zip(
+            entries, by_symptom(question.query.vector, entries), strict=True
+        ):
             meaning = self._reading.meaning(cosine)
             wording = worded.get(entry.pk, 0.0) / best_worded
             if not question.is_understood:
@@ -126,6 +123,8 @@ class ResolutionSearch:
                 "meaning": meaning,
                 "keywords": wording,
                 "error_code": float(names_error(entry.problem, question.codes)),
+                "effort": effort,
+                "detail": detail,
                 **record_signals(entry, newest),
             }
             scored.append((weigh(signals, self._rank_weights), entry, signals))
@@ -150,11 +149,11 @@ class ResolutionSearch:
         return [entry for entry in entries if entry.status == "published"]
 
     def _answers(
-        self, entry: FoundResolution, asked: set[str], question: _Question, store_size: int
+        self, entry: FoundResolution, asked: set[str], question: _Question, crowd: float
     ) -> bool:
         if not question.is_understood:
             return bool(entry.signals["error_code"]) or shares_enough_words(asked, entry.problem)
-        signals = relevance_signals(asked, entry.wording, entry.signals, store_size)
+        signals = relevance_signals(asked, entry.problem, entry.signals, crowd)
         return weigh(signals, self._relevance_weights) > 0
 
 
