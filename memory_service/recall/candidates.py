@@ -110,7 +110,8 @@ def standing(scores: Vector, hits: Hits) -> Vector:
     """Scores from 0, for anything the search didn't return, to 1 for its best hit."""
     ordered = hits.values()
     lowest = next(reversed(ordered)) if len(hits) >= _DEPTH else 0.0
-    return np.maximum(scores - lowest, 0) / max(next(iter(ordered), 0.0) - lowest, 1e-6)
+    span = max(next(iter(ordered), 0.0) - lowest, 1e-6)
+    return np.maximum(scores - lowest, 0, dtype=np.float32) / np.float32(span)
 
 
 def best_of_ticket(pks: Keys, values: Vector) -> Vector:
@@ -131,6 +132,8 @@ def _with_neighbours(*searches: Hits) -> Keys:
     if not is_passage.any():
         return ids[:0]
     pks, places = np.unique((ids[is_passage, None] + _STEPS).ravel(), return_inverse=True)
-    promise = np.bincount(places, (scores[is_passage, None] * _PASSED_ON).ravel())
-    promise += _FROM_TICKET * best_of_ticket(pks, promise.astype(np.float32))
+    promise = np.bincount(places, (scores[is_passage, None] * _PASSED_ON).ravel()).astype(
+        np.float32
+    )
+    promise += _FROM_TICKET * best_of_ticket(pks, promise)
     return pks[np.argsort(-promise)]

@@ -9,6 +9,7 @@ from memory_service.recall.history import Recalled
 from memory_service.recall.keywords import words
 from memory_service.recall.known import Known, Weighed
 from memory_service.recall.passages import first_name
+from memory_service.recall.points import POSITION_MASK
 from memory_service.recall.quoting import CLOSING, OPENING, day, defuse, quote, ticket_heading
 from memory_service.recall.schemas import CitedFact, CitedMessage, CitedResolution, Context, Signals
 from memory_service.recall.sentences import shorten
@@ -116,15 +117,18 @@ class Compiler:
             return
         stated = self._stated.get((said.ticket_id, said.message_id), set())
         text = defuse(recalled.excerpt(stated))
-        if not text:
-            if stated and said.ticket_id not in self._headings:
+        if not text and said.ticket_id not in self._headings:
+            if stated:
                 self._told_by_facts.add(said.ticket_id)
+            elif said.subject and not said.pk & POSITION_MASK:
+                # The subject says it all, and is shown in the heading.
+                text = defuse(said.text)
+        if not text:
             return
         terms = set(words(text))
         if self._repeats(terms):
             return
-        is_outdated = any(terms.issuperset(words(fact.value)) for fact in known.superseded)
-        line = quote(_label(said, with_names, is_outdated), text)
+        line = quote(_label(said, with_names, known.is_outdated(said, terms)), text)
         heading = self._headings.get(said.ticket_id)
         opened = [] if heading else [_heading(said)]
         if self._budget.spend("\n".join([*opened, line]), _HISTORY):

@@ -17,11 +17,13 @@ from memory_service.recall.signals import PLACES, Evidence, ticket_of
 from memory_service.resolutions.relevance import shares_enough_words
 from memory_service.resolutions.terms import telling_terms
 
-_ON_TOPIC = 0.3
+_ON_TOPIC = 0.5
 # The more passages there are, the likelier that one matches by luck.
-_ON_TOPIC_PER_PASSAGE = 0.003
+_ON_TOPIC_PER_PASSAGE = 0.001
 # A question about someone in the history is about the history.
 _ON_TOPIC_WHEN_NAMED = 0.05
+# An encoder finds all text alike in a language that it doesn't know.
+_ON_TOPIC_WHEN_UNREAD = 0.9
 _MOST_PASSAGES = 40
 # A passage needs this chance of being wanted for each of its characters, and those of its label.
 _WORTH_A_CHARACTER = 0.00005
@@ -29,6 +31,8 @@ _LABEL_CHARACTERS = 40
 # A ticket this likely to be the one meant is shown with how it ended.
 _LEADING_TICKET = 0.3
 _BESIDE_A_FIX = 0.2
+# A ticket with less than this part of the likeliest one's chance is about something else.
+_FAR_BEHIND = 0.02
 # A word that the encoder can't read and the question lacks may still be near its subject.
 _UNSHARED_WORD = 0.2
 _WORTH_EXPLAINING = 0.1
@@ -50,12 +54,7 @@ class History:
     def relevant(self, load_solution: Callable[[int], list[Said]]) -> list["Recalled"]:
         """What earns its tokens, the most deserving first."""
         chances = self.ranking.shares * self._is_on_topic()
-        costs = np.array([len(passage.text) for passage in self.said]) + _LABEL_CHARACTERS
-        order = np.argsort(-chances / np.sqrt(costs))[:_MOST_PASSAGES]
-        deserving = order[(chances > costs * _WORTH_A_CHARACTER)[order]].tolist()
-        by_ticket: dict[int, float] = defaultdict(float)
-        for place in deserving:
-            by_ticket[ticket_of(self.said[place])] += chances.item(place)
+        deserving, by_ticket = self._deserving(chances)
         recalled: dict[int, Recalled] = {}
         fixed_at: dict[int, int] = {}
         for place in deserving:
@@ -74,21 +73,39 @@ class History:
                     recalled.setdefault(ending.pk, Recalled(ending, self, None))
         return list(recalled.values())
 
+    def _deserving(self, chances: Vector) -> tuple[list[int], dict[int, float]]:
+        """The places of passages that are worth their length, and the chance of each ticket."""
+        costs = np.array([len(passage.text) for passage in self.said]) + _LABEL_CHARACTERS
+        order = np.argsort(-chances / np.sqrt(costs))[:_MOST_PASSAGES]
+        deserving = order[(chances > costs * _WORTH_A_CHARACTER)[order]].tolist()
+        by_ticket: dict[int, float] = defaultdict(float)
+        for place in deserving:
+            by_ticket[ticket_of(self.said[place])] += chances.item(place)
+        least = _FAR_BEHIND * max(by_ticket.values(), default=0)
+        deserving = [
+            place for place in deserving if by_ticket[ticket_of(self.said[place])] >= least
+        ]
+        return deserving, by_ticket
+
     def _is_on_topic(self) -> Vector:
         on_topic = self.ranking.on_topic
         if not self.question.is_understood:
-            asked = telling_terms(self.question.query.text)
-            worded = zip(self.said, self.evidence.passages["keywords"], strict=True)
-            on_topic = np.array(
-                [
-                    score > 0 and shares_enough_words(asked, f"{each.subject} {each.text}")
-                    for each, score in worded
-                ]
-            )
+            on_topic = self._shares_words()
         on_topic = np.maximum(on_topic, self.evidence.passages.get("exact_code", 0))
         bar = _ON_TOPIC + _ON_TOPIC_PER_PASSAGE * len(self.said)
         best = best_of_ticket(self.evidence.pks, on_topic)
         return (best >= (_ON_TOPIC_WHEN_NAMED if self.evidence.named_authors else bar)).astype("f4")
+
+    def _shares_words(self) -> Vector:
+        asked = telling_terms(self.question.query.text)
+        shares = np.zeros(len(self.said), np.float32)
+        for place in self.evidence.passages["keywords"].nonzero()[0]:
+            text = f"{self.said[place].subject} {self.said[place].text}"
+            if self.ranking.on_topic[place] >= _ON_TOPIC_WHEN_UNREAD:
+                shares[place] = bool(asked & telling_terms(text))
+            else:
+                shares[place] = shares_enough_words(asked, text)
+        return shares
 
     def _first_reply(self, place: int) -> list[Said]:
         """The agent's answer to an opening message, in a ticket that has no known fix."""

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, or_, select
 
 from memory_service.encoder import unpack
 from memory_service.ledger.tables import facts
-from memory_service.recall.candidates import Candidates
+from memory_service.recall.candidates import Candidates, Said
 from memory_service.recall.keywords import words
 from memory_service.recall.points import FACT_BIT
 from memory_service.recall.question import Question
@@ -77,6 +77,21 @@ class Known:
             for place, weighed in enumerate(self.current[:_MOST])
             if place < _CORE or weighed.relevance >= _RELEVANT
         ]
+
+    def is_outdated(self, said: Said, terms: set[str]) -> bool:
+        """Whether these terms of a message state a fact that has changed since."""
+        for old in self.superseded:
+            value = words(old.value)
+            if not (value and terms.issuperset(value) and old.until and said.at < old.until):
+                continue
+            if (said.ticket_id, said.message_id) == (old.ticket_id, old.message_id):
+                return True
+            # A bare number can be anything, and the ticket that told of the change is not stale.
+            changed_in = [new.fact.ticket_id for new in self.current if new.fact.slot == old.slot]
+            is_named = not "".join(value).isdigit() or terms.issuperset(words(old.slot))
+            if is_named and said.ticket_id not in changed_in:
+                return True
+        return False
 
 
 def weigh_facts(db: Connection, found: Candidates, question: Question, reading: Reading) -> Known:

@@ -50,13 +50,13 @@ def customer_points(db: Connection, point_ids: Iterable[int]) -> list[Point]:
     return [*map(_passage_point, db.execute(said)), *map(_fact_point, db.execute(known))]
 
 
-def _passage_point(row: Row[Any]) -> Point:
+def _passage_point(row: Row[*tuple[Any, ...]]) -> Point:
     text = row.text if row.pk & POSITION_MASK else f"{row.subject}\n{row.text}"
     marks = [*date_marks(row.at.date()), author_mark(first_name(row.author))]
     keywords = with_marks(document_keywords(text), marks)
     return Point(row.pk, passage_vector(row.vector), keywords, customer_labels(row.ref))
 
 
-def _fact_point(row: Row[Any]) -> Point:
+def _fact_point(row: Row[*tuple[Any, ...]]) -> Point:
     keywords = document_keywords(row.text)
     return Point(fact_point_id(row.pk), unpack(row.vector), keywords, customer_labels(row.ref))

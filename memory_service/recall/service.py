@@ -1,14 +1,19 @@
 """Answer a message with what is worth remembering."""
 
 import json
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from sqlalchemy import select
+
 from memory_service.encoder import Encoder
+from memory_service.errors import Unavailable
 from memory_service.fields import now
 from memory_service.index.base import Index
 from memory_service.ledger.counters import Tally
 from memory_service.ledger.database import Ledger
+from memory_service.ledger.tables import customers
 from memory_service.recall.candidates import Candidates, Said, find_candidates, load_solution
 from memory_service.recall.compiler import Compiler
 from memory_service.recall.history import History
@@ -75,6 +80,14 @@ class Recall:
                 messages.setdefault((said.ticket_id, said.message_id), _message_result(said, share))
         results = [*map(_fact_result, known.current), *messages.values()]
         return sorted(results, key=lambda result: -result.score)[:limit]
+
+    def warm_up(self) -> None:
+        """Compile the statements and page in the index, so that the first caller doesn't wait."""
+        with suppress(Unavailable):
+            with self._ledger.read() as db:
+                someone = db.scalar(select(customers.c.id).limit(1)) or "nobody"
+            request = ContextRequest(customer_id=someone, message="The app shows an error.")
+            self.context(request, counted=False)
 
     def read(self, query: Query) -> Question:
         is_understood = self.reading.understands(query.text)

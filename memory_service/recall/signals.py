@@ -17,7 +17,7 @@ from memory_service.recall.sketches import TRAITS, Comparison, compare, sketch
 
 _STEPS = np.array([-1, 1, -2, 2])
 _AROUND = ("before", "after", "two_before", "two_after")
-_WINDOW = np.float32([1, 0.8, 0.8, 0.5])[:, None, None]
+_WINDOW = np.array([1, 0.8, 0.8, 0.5], np.float32)[:, None, None]
 PLACES = ("words", *(f"words_{place}" for place in _AROUND), "words_nearby", "words_in_ticket")
 WORD_SIGNALS = ("central", "spread", "best", "common", "late", "is_author")
 _EXACT = 0.7
