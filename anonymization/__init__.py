@@ -1,7 +1,8 @@
 """Text in, safe text out. Importing this package loads no model and no heavy library."""
 
 from anonymization.anonymizer import DEFAULT_NER_MODEL, Anonymizer
-from anonymization.gate import Finding, SafeText
+from anonymization.findings import Finding
+from anonymization.gate import SafeText
 from anonymization.identity import Identity
 from anonymization.masking import mask_contacts, mask_secrets
 from anonymization.rules import Rules
