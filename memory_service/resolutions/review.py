@@ -56,6 +56,8 @@ def decide(
 ) -> None:
     with ledger.write() as db:
         entry = find_resolution(db, resolution_id, version)
+        if entry.decision == _DECISIONS[verdict]:
+            reason = reason or entry.decision_reason
         if verdict != "restore" or entry.decision in REMOVED:
             # The reason may quote a ticket, so it stays with the entry and out of the trail.
             decision = {"decision": _DECISIONS[verdict], "decision_reason": reason}

@@ -67,6 +67,7 @@ def test_merging_moves_tickets_but_never_publishes_rejected_words(any_admin):
         admin.learn(solved("t2", "c2", INVOICES)),
     )
     admin.post(f"resolutions/{merged['id']}/reject", reason="Wrong")
+    assert admin.post(f"resolutions/{merged['id']}/reject")["decision_reason"] == "Wrong"
     admin.post(f"resolutions/{kept['id']}/merge", 422, into=kept["id"])
 
     after = admin.post(f"resolutions/{merged['id']}/merge", into=kept["id"])

@@ -1,13 +1,14 @@
 import pytest
 from fastapi.testclient import TestClient
 from selectolax.lexbor import LexborHTMLParser
-from sqlalchemy import update
+from sqlalchemy import true, update
 
 from memory_service.console.tables import console_sessions
 from memory_service.fields import now
+from memory_service.jobs.queue import fail
 from memory_service.keys.service import create_key, revoke_key
 from memory_service.web.app import create_app
-from tests.support.admin import WEBHOOKS, admin_client, solved
+from tests.support.admin import INVOICES, WEBHOOKS, admin_client, solved
 
 PAGES = ["", "/review", "/resolutions", "/resolutions/new", "/customers", "/playground", "/words"]
 
@@ -80,3 +81,29 @@ def test_a_form_needs_its_token_and_must_come_from_the_console(client, store):
     assert "Nothing was erased" in erase(confirmation="c2", csrf=csrf).text
     assert client.get("/admin/customers/c1/export").json()["tickets"][0]["id"] == "t1"
     assert "The customer is erased" in erase(confirmation="c1", csrf=csrf).text
+
+
+def test_forms_merge_teach_and_retry(client, store):
+    first, second = (
+        store.learn(solved(f"t{n}", "c1", texts))["resolution"]["id"]
+        for n, texts in enumerate([WEBHOOKS, INVOICES])
+    )
+    store.accept(solved("stuck", "c1", WEBHOOKS))
+    with store.ledger.write() as db:
+        fail(db, true(), "The extractor gave up.")
+    overview = sign_in(client, client.key)
+
+    def send(path, back="/admin", **form):
+        return client.post(f"/admin/{path}", data={"csrf": token(overview), "back": back, **form})
+
+    assert "gave up" in overview.text and "gave up" in client.get("/admin/tickets/stuck").text
+    assert "Queued 1 ticket" in send("retry", ticket_id="stuck").text
+    assert "No resolution has that id" in send(f"resolutions/{second}/merge", into="res_0").text
+    assert send(f"resolutions/{second}/merge", into=first).url.path.endswith(first)
+    assert "1 newly held" in send("words", "/admin/words", term="webhooks", keep="false").text
+    assert (
+        "Left 1 alone" in send("resolutions/decisions", verdict="approve", entry=f"{first}@1").text
+    )
+    assert "forgotten" in send("words/forget", term="webhooks").text
+    assert "Checked 1 entry" in send("rescan").text
+    assert first in client.get("/admin/resolutions/export?format=csv&status=held").text
