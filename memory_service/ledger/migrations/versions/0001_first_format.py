@@ -134,6 +134,7 @@ def upgrade() -> None:
         ["status", "confirmations", "helped", "failed", "served", "last_seen_at", "pk"],
         unique=False,
     )
+    op.create_index(op.f("ix_resolutions_pk_status"), "resolutions", ["pk", "status"], unique=False)
     op.create_index(op.f("ix_resolutions_status_pk"), "resolutions", ["status", "pk"], unique=False)
     op.create_table(
         "state",
