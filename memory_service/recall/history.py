@@ -55,19 +55,24 @@ class History:
         """What earns its tokens, the most deserving first."""
         chances = self.ranking.shares * self._is_on_topic()
         deserving, by_ticket = self._deserving(chances)
+        if self.evidence.named_authors:
+            # The question asks what someone said, not how a problem ended.
+            return [Recalled(self.said[place], self, place) for place in deserving]
         recalled: dict[int, Recalled] = {}
         fixed_at: dict[int, int] = {}
         for place in deserving:
             passage = self.said[place]
             ticket = ticket_of(passage)
-            # Beside a fix, the agent's other tries and the thanks after it are noise.
+            # When the question is a ticket's very problem, the agent's other tries and the
+            # thanks after the fix are noise.
             fix = fixed_at.get(ticket)
             is_noise = fix is not None and (passage.role == "agent" or passage.pk > fix)
             if is_noise and chances[place] < _BESIDE_A_FIX:
                 continue
             recalled.setdefault(passage.pk, Recalled(passage, self, place))
             if by_ticket.pop(ticket, 0) >= _LEADING_TICKET:
-                if solution := load_solution(ticket):
+                solution = load_solution(ticket)
+                if solution and (passage.solved or not passage.pk & POSITION_MASK):
                     fixed_at[ticket] = solution[-1].pk
                 for ending in solution or self._first_reply(place):
                     recalled.setdefault(ending.pk, Recalled(ending, self, None))
