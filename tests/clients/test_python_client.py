@@ -110,7 +110,9 @@ def test_the_types_have_the_services_fields(service):
     }
     assert "Context" in shapes
     for name, shape in shapes.items():
-        assert set(shape.__annotations__) == set(schemas[name]["properties"]), name
+        # FastAPI splits a model that is both sent and received.
+        schema = schemas.get(name) or schemas[f"{name}-Input"]
+        assert set(shape.__annotations__) == set(schema["properties"]), name
 
 
 def test_the_wheel_installs_runs_and_is_typed(service, tmp_path):
