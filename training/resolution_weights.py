@@ -39,14 +39,14 @@ from memory_service.settings import Settings
 
 # The forum has no feedback and few merges or codes, so these are policy and not fitted.
 SET = {"meaning": 1.0, "error_code": 0.1, "customers": 0.02, "feedback": 0.25, "recency": 0.01}
-# A confirmed fix must outrank its unconfirmed twin, whatever the data says.
-BOUNDS = {"keywords": (0, 1), "effort": (0, 1), "detail": (0, 1), "confirmed": (0.04, 1)}
+# Whatever the data says, exact words must count, and a confirmed fix must outrank its twin.
+BOUNDS = {"keywords": (0.08, 1), "effort": (0, 1), "detail": (0, 1), "confirmed": (0.04, 1)}
 FOLDS = 5
 CANDIDATES = 30
 # How much each kind of question counts. A wrong fix in a context costs more than a missing one.
 KINDS = {
     "forum on": 0.5,
-    "forum off": 5.0,
+    "forum off": 6.0,
     "beside forum on": 0.5,
     "small on": 2.0,
     "small off": 2.0,

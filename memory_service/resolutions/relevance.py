@@ -9,9 +9,10 @@ from memory_service.resolutions.weights import Signals
 # in this place shows how crowded it is there. Past the limit, the crowd is on the topic itself.
 _CROWD_PLACE = 10
 _CROWD_LIMIT = 0.35
-# One shared word is a coincidence, and a long message shares a few with anything.
-_CONVINCING_WORDS = 3
+# A short question shares this many words with some entry by chance, and a longer one more.
+_WORDS_BY_CHANCE = 2
 _SHORT_QUESTION = 8
+_WORDS_AS_MEANING = 0.12
 # A shared error code is strong evidence, but "error 500" alone names no problem.
 _ERROR_CODE_AS_MEANING = 0.25
 # Without the encoder, two texts need this many words in common, and this share of the shorter.
@@ -31,12 +32,9 @@ def relevance_signals(asked: set[str], problem: str, ranked: Signals, crowd: flo
     shared = (
         len(asked & telling_terms(problem)) * _SHORT_QUESTION / max(len(asked), _SHORT_QUESTION)
     )
-    return {
-        "bias": 1.0,
-        "meaning": ranked["meaning"] + _ERROR_CODE_AS_MEANING * ranked["error_code"],
-        "shared_words": min(shared / _CONVINCING_WORDS, 1.0) ** 2,
-        "crowd": crowd,
-    }
+    exact = _ERROR_CODE_AS_MEANING * ranked["error_code"]
+    exact += _WORDS_AS_MEANING * min(max(shared - _WORDS_BY_CHANCE, 0.0), 1.0)
+    return {"bias": 1.0, "match": ranked["meaning"] + exact, "crowd": crowd}
 
 
 def shares_enough_words(asked: set[str], problem: str) -> bool:

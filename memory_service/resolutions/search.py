@@ -111,12 +111,13 @@ class ResolutionSearch:
             return []
         newest = max(entry.last_seen_at for entry in entries)
         best_worded = max(worded.values(), default=0.0) or 1.0
+        unlisted = min(worded.values()) if len(worded) == _KEYWORD_DEPTH else 0.0
         scored = []
         for entry, (cosine, effort, detail) in zip(
             entries, by_symptom(question.query.vector, entries), strict=True
         ):
             meaning = self._reading.meaning(cosine)
-            wording = worded.get(entry.pk, 0.0) / best_worded
+            wording = worded.get(entry.pk, unlisted) / best_worded
             if not question.is_understood:
                 meaning = wording + _MEANING_UNREAD * (meaning - wording)
             signals = {
