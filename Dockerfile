@@ -8,7 +8,7 @@ COPY constraints.txt ./
 # PyPI's Linux build of torch brings gigabytes of CUDA, and it only converts the models.
 RUN pip install --no-cache-dir --constraint constraints.txt \
     --extra-index-url https://download.pytorch.org/whl/cpu torch
-COPY pyproject.toml README.md LICENSE ./
+COPY pyproject.toml README.md LICENSE NOTICE ./
 COPY anonymization anonymization
 COPY memory_service memory_service
 COPY workers workers

@@ -42,7 +42,7 @@ class Settings(BaseSettings):
     )
 
     data_dir: Path = Path("data")
-    """Holds the embedded ledger and index, and the first admin key."""
+    """Holds the embedded ledger and index."""
     cache_dir: Path = platformdirs.user_cache_path("support-memory")
     """Holds the converted models."""
     host: str = "127.0.0.1"

@@ -10,6 +10,7 @@ from memory_service.conversations.records import customer_conversations
 from memory_service.customers.identity import find_customer
 from memory_service.errors import NotFound
 from memory_service.facts.service import list_facts
+from memory_service.hindsight.tables import bank_profiles
 from memory_service.ledger.database import Ledger
 from memory_service.ledger.tables import (
     contributions,
@@ -52,6 +53,9 @@ def export_customer(ledger: Ledger, customer_id: str, actor: str) -> dict[str, A
             ],
             "contributions": [row._asdict() for row in db.execute(given)],
             "conversations": [c.model_dump() for c in customer_conversations(db, customer_id)],
+            "bank_profile": db.scalar(
+                select(bank_profiles.c.profile).filter_by(customer_pk=customer.pk)
+            ),
             "feedback": [row._asdict() for row in db.execute(votes)],
         }
     with ledger.write() as db:

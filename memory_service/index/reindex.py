@@ -79,7 +79,7 @@ def _embed_table(
 ) -> Iterator[int]:
     for page in ledger.pages(table.c.pk, _PAGE):
         with ledger.read() as db:
-            rows = db.execute(select(table.c["pk", *names]).where(table.c.pk.in_(page))).all()
+            rows = db.execute(select(*table.c["pk", *names]).where(table.c.pk.in_(page))).all()
         yield _store(ledger, table, {row.pk: embed(*row[1:]) for row in rows})
 
 

@@ -13,7 +13,9 @@ _NAME = "committer"
 
 
 def committer_holder(db: Connection) -> str | None:
-    return db.scalar(select(leases.c.holder).where(leases.c.name == _NAME, leases.c.until > now()))
+    current = select(leases.c.holder).where(leases.c.name == _NAME, leases.c.until > now())
+    holder: str | None = db.scalar(current)
+    return holder
 
 
 class CommitterLease:

@@ -7,7 +7,8 @@ from memory_service.ledger.tables import state
 
 
 def get_state(db: Connection, name: str) -> str | None:
-    return db.scalar(select(state.c.value).where(state.c.name == name))
+    value: str | None = db.scalar(select(state.c.value).where(state.c.name == name))
+    return value
 
 
 def set_state(db: Connection, name: str, value: str | None) -> None:

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from starlette.types import Receive, Scope, Send
 
 from memory_service.errors import ServiceError
+from memory_service.faults import describe_faults
 from memory_service.mcp_server.tools import TOOLS, as_text
 from memory_service.web.limits import MAX_BODY_BYTES
 
@@ -49,9 +50,7 @@ async def _call_tool(context: _Context, call: types.CallToolRequestParams) -> ty
     try:
         arguments = tool.arguments.model_validate(call.arguments or {})
     except ValidationError as error:
-        # Only the place and the rule are told: the input may be ticket text.
-        faults = (f"{'.'.join(map(str, f['loc']))}: {f['msg']}" for f in error.errors()[:3])
-        return _failure("; ".join(faults))
+        return _failure(describe_faults(error))
     try:
         answer = await tool.run(arguments, request.app.state.services, request.state.principal)
     except ServiceError as error:

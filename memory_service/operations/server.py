@@ -1,5 +1,6 @@
 """Running the API with its background work, until a signal stops it."""
 
+import gc
 import signal
 import socket
 from collections.abc import Callable
@@ -40,6 +41,9 @@ def serve(settings: Settings, announce: Callable[[Services, str], None] | None) 
             timeout_graceful_shutdown=_DRAIN_SECONDS,
         )
         stack.enter_context(background_work(services))
+        services.recall.warm_up()
+        # What start-up built lives for good, and the collector needn't walk it during requests.
+        gc.freeze()
         listener.listen(_BACKLOG)
         address = Address(_own_url(settings), new_secret())
         services.keyring.trust(address.key, Principal("local", "command line", "admin"))

@@ -149,7 +149,8 @@ def _with_same_wording(db: Connection, wording_hash: str, rows: Sequence[Row[Any
     others = select(contributions.c.resolution_pk).where(
         contributions.c.wording_hash == wording_hash, contributions.c.resolution_pk.is_not(None)
     )
-    return next(filter(None, own), None) or db.scalar(others.limit(1))
+    pk: int | None = next(filter(None, own), None) or db.scalar(others.limit(1))
+    return pk
 
 
 def _add_from(db: Connection, contribution: Row[Any]) -> int:

@@ -67,7 +67,7 @@ def store_drafts(db: Connection, ticket_pk: int, drafts: Drafts) -> None:
     if fix and cleaned:
         db.execute(insert(contributions), {**dated, **_contribution(fix, cleaned)})
 
-    store_body(db, ticket_pk, cleaned and cleaned.model_dump_json(exclude_defaults=True))
+    store_body(db, ticket_pk, cleaned.model_dump_json(exclude_defaults=True) if cleaned else None)
     subject = (cleaned and cleaned.subject) or ""
     db.execute(update(tickets).filter_by(pk=ticket_pk), {"stage": "drafted", "subject": subject})
     add_counts(db, _counts(drafts))
