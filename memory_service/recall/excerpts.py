@@ -27,6 +27,7 @@ _SMALL_TALK = re.compile(r"sorry (?:for|about)|apolog|excuse (?:my|the)|unrelate
 _CLOSE = 0.5
 _ASIDE = 0.45
 _FOREIGN = 0.08
+_WORDS_OF_A_SUBJECT = 3
 # A reply that has no close sentence was chosen for the turn before it, and stays whole.
 _BEHIND_THE_BEST = 0.15
 
@@ -87,7 +88,9 @@ def _asides(sentences: list[str], close: list[float], polite: Set[int]) -> set[i
     asides = set()
     for n in sorted({*range(len(close))} - polite, key=close.__getitem__):
         is_small_talk = close[n] < _CLOSE and _SMALL_TALK.search(sentences[n].lower())
-        if is_small_talk or (close[n] < bar and (lengths[n] <= spare or close[n] < _FOREIGN)):
+        # A sentence with few keywords, such as "I did.", has no subject that could be foreign.
+        is_foreign = close[n] < _FOREIGN and len(words(sentences[n])) >= _WORDS_OF_A_SUBJECT
+        if is_small_talk or (close[n] < bar and (lengths[n] <= spare or is_foreign)):
             asides.add(n)
             spare -= lengths[n]
     return asides
