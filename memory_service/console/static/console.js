@@ -56,7 +56,12 @@ document.addEventListener("submit", (event) => {
 addEventListener("pageshow", () => (document.body.ariaBusy = null));
 window.navigation?.addEventListener("navigateerror", () => (document.body.ariaBusy = null));
 
-const press = (selector, scope = currentCard()) => scope?.querySelector(selector)?.click();
+function press(selector, scope = currentCard()) {
+  const control = scope?.querySelector(selector);
+  // An open editor hides the verdicts, which would act on the old wording.
+  if (control?.checkVisibility()) control.click();
+}
+
 const REVIEW_KEYS = {
   j: () => moveTo(cards.indexOf(currentCard()) + 1),
   k: () => moveTo(cards.indexOf(currentCard()) - 1),
