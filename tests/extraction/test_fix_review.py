@@ -99,3 +99,11 @@ def test_a_long_ticket_is_solved_by_its_last_step(encoder):
 @pytest.mark.parametrize("turns", [(), (Turn("0", "agent", STEP),), (Turn("0", "customer", "?"),)])
 def test_half_a_conversation_has_no_fix(encoder, turns):
     assert FixFinder(encoder).find(Transcript(turns, outcome="resolved")) is None
+
+
+def test_every_command_of_a_list_is_kept(encoder):
+    commands = "rm -rf vendor\ngo mod tidy\nmage\ngo build ./cmd/app"
+    problem = "Hello, I'm Raj and the build fails."
+    transcript = conversation(problem, f"Raj - run these:\n{commands}\nhope this helps", "Fixed!")
+    fix = FixFinder(encoder).find(transcript)
+    assert (fix.problem, fix.solution) == ("The build fails.", f"Run these:\n{commands}")

@@ -27,3 +27,11 @@ def test_a_line_wrapped_by_a_mail_program_is_joined():
         "short line",
         "another",
     ]
+
+
+def test_long_commands_keep_their_own_lines():
+    commands = [
+        "kubectl scale deployment checkout-api --replicas 0 --namespace shop",
+        "kubectl get pods",
+    ]
+    assert sentences("\n".join(commands)) == commands

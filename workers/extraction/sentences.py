@@ -6,8 +6,13 @@ from itertools import pairwise
 from memory_service.recall.sentences import sentence_spans
 
 _FENCED = re.compile(r"(```.*?```)", re.DOTALL)
-# Mail programs wrap near column 72, so a long line that runs on in lower case is one sentence.
-_WRAPPED = re.compile(r"\n(?<=[^\n]{55}[\w,]\n)(?=[a-zçğıöşü])")
+# Mail programs wrap near column 72, so a line of prose that runs on in lower case is one sentence.
+# Small words tell it from a long command, which must keep its own line.
+_WRAPPED = re.compile(
+    r"^(?=.{0,80}? (?:the|to|and|that|of|is|we|you|my|it|ve|bir|için) )(?!.{0,80}? --?\w)"
+    r"(.{55,80}[\w,])\n(?=[a-zçğıöşü])",
+    re.MULTILINE,
+)
 _LONGEST_ASIDE = 80
 _ITEM_NUMBER = re.compile(r"(?<!\S)(\d{1,2})[.)] ")
 
@@ -22,7 +27,7 @@ def sentences(text: str) -> list[str]:
         if position % 2:
             found.append(part)
         else:
-            for line in _WRAPPED.sub(" ", part).splitlines():
+            for line in _WRAPPED.sub(r"\1 ", part).splitlines():
                 for item in _list_items(line.strip()):
                     found.extend(_split(item))
     return [sentence for sentence in found if sentence]

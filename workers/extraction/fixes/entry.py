@@ -10,6 +10,7 @@ _PROBLEM_BUDGET = 420
 _SOLUTION_BUDGET = 480
 # A procedure with steps missing is worse than a long one, so steps may run past the budget.
 _STEPS_BUDGET = 1200
+_ASIDE_ODDS = 0.3
 
 _MAIL_PREFIX = re.compile(r"^(?:(?:re|fwd?|ynt|ilt)\s*:\s*)+", re.IGNORECASE)
 _NAMES = r"(?: @?(?:[A-ZÇĞİÖŞÜ][\w.]*|\w+\d\w*)){0,2}"
@@ -25,12 +26,15 @@ _INTRODUCTION = re.compile(
     rf"^(?:(?i:this is|my name is|i'm|i am|it's|ben)(?= [A-ZÇĞİÖŞÜ]){_NAMES}|[A-Z]\w+ here)"
     rf"(?: (?:from|at|with){_NAMES})?(?:[,:]| and| [–—-]) +"
 )
-_ADDRESS = re.compile(r"^(?:@\w+[,:]?|(?P<name>\w+)(?P<title> Hanım| Bey)?,) +")
+_ADDRESS = re.compile(r"^(?:@\w+[,:]?|(?P<name>\w+)(?P<title> Hanım| Bey)?(?:,| [–—-])) +")
 _ATTACHMENT = re.compile(
     r" \(see (?:the |my )?(?:attach|picture|image|screenshot)[\w ]{0,20}\)", re.I
 )
 _LIST_ITEM = re.compile(r"[-*•] |\d{1,2}[.)] ")
 _LITERAL = re.compile(r"`|https?://|\w\(|\w=|\s--\w| > ")
+# Commands come without backticks too: on a line of their own, in lower case, with no full stop.
+_BARE_LINE = re.compile(r"[a-z$./~].*[^.!?,]")
+_NO_COMMAND = [Act.CHATTER, Act.GLAD, Act.ASKS, Act.PENDING, Act.FAVOUR]
 _ERROR_TEXT = re.compile(r"(?i:error|exception|hata)|\b[A-Z]{1,4}-?\d{2,}\b|[\"“].{8,}[\"”]")
 _ABOUT_THE_PROBLEM = [Act.DETAIL, Act.FAILED, Act.ASKS]
 
@@ -39,15 +43,15 @@ def write_problem(subject: str, reports: Sequence[Message], reply: Message) -> s
     """The subject, then the customer's error text and the sentences that bear on the reply."""
     subject = _MAIL_PREFIX.sub("", subject)
     read = [sentence for message in reports for sentence in message.sentences]
-    telling = [sentence for sentence in read if sentence.odds[_ABOUT_THE_PROBLEM].sum() > 0.35]
+    telling = [sentence for sentence in read if _tells_problem(sentence, reply)]
     if not telling and not subject:
         telling = sorted(read, key=lambda sentence: sentence.odds[_ABOUT_THE_PROBLEM].sum())[-1:]
     worth: dict[str, float] = {}
     for position, sentence in enumerate(telling):
         text = _shortened(_bare(sentence.text, set()))
         if text.lower().strip(".?!") not in subject.lower():
-            bearing = max(float(sentence.vector @ other.vector) for other in reply.sentences)
-            worth[text] = bearing + 0.3 * quotes_error(text) + 0.3 / (1 + position)
+            lead = quotes_error(text) + 1 / (1 + position)
+            worth[text] = _bearing(sentence, reply) + 0.3 * lead
     ranked = sorted(worth, key=worth.__getitem__, reverse=True)
     kept = {ranked[at] for at in _within(dict(enumerate(ranked)), _PROBLEM_BUDGET)}
     return f"{_shortened(subject)}\n{_joined([text for text in worth if text in kept])}".strip()
@@ -58,16 +62,15 @@ def write_solution(replies: Sequence[Message], names: set[str]) -> str:
     steps: dict[int, str] = {}
     asides: dict[int, str] = {}
     questions: dict[int, str] = {}
-    introduced = False
-    for position, sentence in enumerate(_without_repeats(replies)):
+    read = list(_without_repeats(replies))
+    for position, sentence in enumerate(read):
         text = _ATTACHMENT.sub("", _bare(sentence.text, names))
-        if _is_step(sentence, introduced):
+        if _is_step(read, position) or _is_between_steps(read, position):
             steps[position] = text
-        elif sentence.substance > 0.45:
+        elif sentence.substance > _ASIDE_ODDS:
             asides[position] = text
         elif sentence.act is Act.ASKS:
             questions[position] = text
-        introduced = text.endswith(":")
     kept = _leading(steps, _STEPS_BUDGET)
     kept |= _within(asides, _SOLUTION_BUDGET - sum(map(len, kept.values())))
     # "Could you turn it off?" is all there is to some fixes.
@@ -81,6 +84,18 @@ def quotes_error(text: str) -> bool:
     return bool(_ERROR_TEXT.search(text))
 
 
+def _tells_problem(sentence: Sentence, reply: Message) -> bool:
+    """A terse symptom can read like small talk, but then the reply is about the same thing."""
+    if sentence.odds[[Act.CHATTER, Act.THANKS]].sum() > 0.65:
+        return False
+    return bool(sentence.odds[_ABOUT_THE_PROBLEM].sum() > 0.35) or _bearing(sentence, reply) > 0.3
+
+
+def _bearing(sentence: Sentence, reply: Message) -> float:
+    said = (other for other in reply.sentences if other.substance > _ASIDE_ODDS)
+    return max((float(sentence.vector @ other.vector) for other in said), default=0)
+
+
 def _without_repeats(replies: Sequence[Message]) -> Iterator[Sentence]:
     """A reply may repeat an earlier one. A line repeated inside one reply is meant."""
     earlier: set[str] = set()
@@ -89,8 +104,17 @@ def _without_repeats(replies: Sequence[Message]) -> Iterator[Sentence]:
         earlier.update(sentence.text for sentence in reply.sentences)
 
 
-def _is_step(sentence: Sentence, introduced: bool) -> bool:
+def _is_between_steps(read: Sequence[Sentence], at: int) -> bool:
+    """A list of commands loses no line, however little the line looks like one."""
+    is_inner_line = 0 < at < len(read) - 1 and bool(_BARE_LINE.fullmatch(read[at].text))
+    return is_inner_line and _is_step(read, at - 1) and _is_step(read, at + 1)
+
+
+def _is_step(read: Sequence[Sentence], at: int) -> bool:
+    sentence, introduced = read[at], at > 0 and read[at - 1].text.endswith(":")
     if sentence.text.startswith("```") or sentence.act is Act.STEP:
+        return True
+    if _BARE_LINE.fullmatch(sentence.text) and sentence.odds[_NO_COMMAND].sum() < 0.9:
         return True
     if sentence.act is Act.FAVOUR or (sentence.act is Act.ASKS and not introduced):
         return False

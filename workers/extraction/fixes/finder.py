@@ -25,6 +25,7 @@ from workers.extraction.fixes.verdicts import (
 UNCERTAIN = "The ticket doesn't show clearly that this fix worked."
 
 _REMARK_CHARACTERS = 60
+_INTRODUCTION_CHARACTERS = 30
 _PUBLISH_ODDS = 0.5
 _HOLD_ODDS = 0.15
 # A long ticket is read at its start, for the problem, and at its end, for the fix.
@@ -164,4 +165,5 @@ def _names(messages: Sequence[Message]) -> set[str]:
     own = [message for message in messages if not message.by_agent]
     texts = [message.turn.author or "" for message in own]
     texts += [s.text for message in own for s in message.sentences if s.act is Act.CHATTER]
+    texts += own[0].turn.text[:_INTRODUCTION_CHARACTERS].splitlines()
     return {word.strip(",.!") for text in texts for word in text.split() if not word.islower()}
