@@ -27,7 +27,7 @@ class Hindsight:
     @classmethod
     def default(cls, url: str) -> "Hindsight":
         """Its reranker takes seconds a call, so it gets a sample."""
-        return cls("hindsight_default", url, {}, stride=8)
+        return cls("hindsight_default", url, {}, stride=16)
 
     def retain(self, bank: str, items: Sequence[Record]) -> None:
         """Fill a bank, unless an earlier run has."""

@@ -1,8 +1,4 @@
-"""Draw recall against latency from the figures that `python -m benchmarks` wrote."""
-
-import argparse
-import json
-from pathlib import Path
+"""Draw recall against latency for each system that was measured."""
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
@@ -39,16 +35,3 @@ def draw(results: Record) -> Figure:
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(color="#e5e7eb")
     return figure
-
-
-def main() -> None:
-    here = Path(__file__).parent
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.plot", description=__doc__)
-    parser.add_argument("--results", type=Path, default=here / "results.json")
-    parser.add_argument("--out", type=Path, default=here.parent / "docs" / "recall-latency.png")
-    arguments = parser.parse_args()
-    draw(json.loads(arguments.results.read_text("utf-8"))).savefig(arguments.out, dpi=140)
-
-
-if __name__ == "__main__":
-    main()

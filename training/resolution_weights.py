@@ -46,7 +46,7 @@ CANDIDATES = 30
 # How much each kind of question counts. A wrong fix in a context costs more than a missing one.
 KINDS = {
     "forum on": 0.5,
-    "forum off": 6.0,
+    "forum off": 10.0,
     "beside forum on": 0.5,
     "small on": 2.0,
     "small off": 2.0,

@@ -8,11 +8,11 @@ from memory_service.resolutions.weights import Signals
 # Among many entries a little like the question, one will be quite like it by chance. The entry
 # in this place shows how crowded it is there. Past the limit, the crowd is on the topic itself.
 _CROWD_PLACE = 10
-_CROWD_LIMIT = 0.35
+_CROWD_LIMIT = 0.24
 # A short question shares this many words with some entry by chance, and a longer one more.
 _WORDS_BY_CHANCE = 2
 _SHORT_QUESTION = 8
-_WORDS_AS_MEANING = 0.12
+_WORDS_AS_MEANING = 0.15
 # A shared error code is strong evidence, but "error 500" alone names no problem.
 _ERROR_CODE_AS_MEANING = 0.25
 # Without the encoder, two texts need this many words in common, and this share of the shorter.

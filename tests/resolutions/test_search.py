@@ -117,11 +117,20 @@ def test_a_store_of_one_entry_still_tells_topics_apart(shelf):
     assert shelf.relevant("How do I renew my membership?") == []
 
 
+def test_entries_on_other_topics_do_not_raise_the_bar(shelf):
+    question = "my external screen keeps blinking on the docking station"
+    for number in range(30):
+        shelf.add(f"Refund {number} never reached my wallet.", "Wait five working days.")
+    shelf.add(FLICKER, CABLE)
+    assert shelf.relevant(question) == [CABLE]
+
+
 @pytest.mark.parametrize(
     ("better", "worse"),
     [
         ({"confirmations": 1}, {}),
         ({"confirmations": 6, "customers": 6}, {"confirmations": 1, "customers": 1}),
+        ({"confirmations": 1, "replies": 1}, {"replies": 9}),
         ({"helped": 1}, {}),
         ({}, {"failed": 1}),
         ({}, {"confirmations": 1, "failed": 2}),
