@@ -42,7 +42,7 @@ _ORDERS: dict[str, ColumnElement[Any]] = {
 
 
 def list_entries(ledger: Ledger, index: Index, query: EntryQuery) -> Entries:
-    where, scores = matching(index, query)
+    where, scores = matching(ledger, index, query)
     keys = select(resolutions.c.pk).where(*where)
     keys = keys.order_by(_ORDERS[query.sort], resolutions.c.pk.desc())
     with ledger.snapshot() as db:
@@ -59,7 +59,7 @@ def list_entries(ledger: Ledger, index: Index, query: EntryQuery) -> Entries:
 
 
 def matching(
-    index: Index, wanted: EntryFilter
+    ledger: Ledger, index: Index, wanted: EntryFilter
 ) -> tuple[list[ColumnElement[bool]], dict[int, float]]:
     """The filter as conditions and, if the index was asked, its score for each candidate."""
     where: list[ColumnElement[bool]] = []
@@ -68,16 +68,17 @@ def matching(
         where.append(resolutions.c.status == wanted.status)
     if wanted.tag:
         tags = cast(resolutions.c.tags, Text)
-        where.append(tags.icontains(json.dumps(wanted.tag), autoescape=True))
+        where.append(_holds(ledger, tags, json.dumps(wanted.tag)))
     if _ENTRY_ID.fullmatch(wanted.q):
         where.append(resolutions.c.id == wanted.q)
     elif wanted.q.startswith(tuple(_QUOTES)):
-        where.append(_containing(wanted.q.strip(_QUOTES)))
+        where.append(_containing(ledger, wanted.q.strip(_QUOTES)))
     elif wanted.q:
         # The index narrows the search, which spares reading every entry's text.
         labels = {"status": [wanted.status] if wanted.status else get_args(ResolutionStatus)}
         scores = dict(index.resolutions.search(query_keywords(wanted.q), labels, _MOST_MATCHES))
-        where += [resolutions.c.pk.in_(scores), *map(_containing, wanted.q.split())]
+        where.append(resolutions.c.pk.in_(scores))
+        where += [_containing(ledger, word) for word in wanted.q.split()]
     return where, scores
 
 
@@ -135,8 +136,13 @@ def _detail(db: Connection, entry: Row[Any]) -> EntryDetail:
     )
 
 
-def _containing(text: str) -> ColumnElement[bool]:
+def _containing(ledger: Ledger, text: str) -> ColumnElement[bool]:
     # SQLite folds only ASCII letters, so other text is tried in each usual letter case.
     forms = {text} if text.isascii() else {text, text.lower(), text.title(), text.upper()}
     columns = resolutions.c["problem", "solution"]
-    return or_(*(column.icontains(form, autoescape=True) for column in columns for form in forms))
+    return or_(*(_holds(ledger, column, form) for column in columns for form in forms))
+
+
+def _holds(ledger: Ledger, column: ColumnElement[str], text: str) -> ColumnElement[bool]:
+    # SQLite's LIKE ignores case by itself, and lowering every row first would double a scan.
+    return (column.contains if ledger.is_sqlite else column.icontains)(text, autoescape=True)

@@ -21,7 +21,7 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 def export_entries(
     ledger: Ledger, index: Index, query: ExportQuery, actor: str
 ) -> StreamingResponse:
-    where, _ = matching(index, query)
+    where, _ = matching(ledger, index, query)
     with ledger.write() as db:
         record(db, actor, "store.export", "resolutions", format=query.format)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, insert, select, update
 
+from memory_service.audit.trail import record
 from memory_service.customers.identity import ensure_customer
 from memory_service.errors import Conflict
 from memory_service.fields import digest, now
@@ -60,6 +61,15 @@ def accept_ticket(db: Connection, ticket: Ticket, *, live: bool, trusted: bool =
     store_body(db, pk, body)
     enqueue_ticket(db, pk, backfill=not live)
     return Receipt(id=ticket.id, status="queued")
+
+
+def retry_tickets(ledger: Ledger, ticket_id: str | None, actor: str) -> int:
+    """Queue one failed ticket again, or all of them, and return how many."""
+    with ledger.write() as db:
+        retried = retry_failed(db, find_ticket(db, ticket_id).pk if ticket_id else None)
+        if retried:
+            record(db, actor, "ticket.retry", ticket_id or "tickets", count=retried)
+    return retried
 
 
 def store_body(db: Connection, ticket_pk: int, body: str | None) -> None:

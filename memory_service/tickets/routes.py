@@ -5,11 +5,10 @@ from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
 
 from memory_service.errors import Conflict
-from memory_service.jobs.queue import retry_failed
 from memory_service.keys.service import Principal
 from memory_service.ledger.database import Ledger
 from memory_service.tickets import removal
-from memory_service.tickets.intake import accept_tickets
+from memory_service.tickets.intake import accept_tickets, retry_tickets
 from memory_service.tickets.schemas import (
     Batch,
     BatchReceipt,
@@ -65,19 +64,17 @@ def delete_ticket(ticket_id: PathId, services: Wired, caller: Caller) -> Deleted
 @router.post("/v1/tickets/{ticket_id}/retry", status_code=202)
 def retry_ticket(ticket_id: PathId, services: Wired, caller: Caller) -> Receipt:
     """Queue a failed ticket again."""
-    with services.ledger.write() as db:
-        ticket = find_ticket(db, ticket_id)
-        caller.require_customer(ticket.customer_id)
-        if not retry_failed(db, ticket.pk):
-            raise Conflict(f"Only a failed ticket can be retried, and this one is {ticket.status}.")
+    ticket = _report(services.ledger, ticket_id)
+    caller.require_customer(ticket.customer_id)
+    if not retry_tickets(services.ledger, ticket_id, caller.actor):
+        raise Conflict(f"Only a failed ticket can be retried, and this one is {ticket.status}.")
     return Receipt(id=ticket_id, status="queued")
 
 
 @router.post("/v1/admin/tickets/retry", status_code=202)
-def retry_all(services: Wired) -> Retried:
+def retry_all(services: Wired, caller: Caller) -> Retried:
     """Queue every failed ticket and helpdesk fetch again."""
-    with services.ledger.write() as db:
-        return Retried(retried=retry_failed(db))
+    return Retried(retried=retry_tickets(services.ledger, None, caller.actor))
 
 
 @router.get("/v1/stats")

@@ -9,8 +9,7 @@ from memory_service.console.rendering import plural
 from memory_service.console.routing import console_router
 from memory_service.console.visit import SignedIn
 from memory_service.fields import Id
-from memory_service.jobs.queue import retry_failed
-from memory_service.tickets.status import find_ticket
+from memory_service.tickets.intake import retry_tickets
 
 router = console_router()
 
@@ -27,7 +26,6 @@ def overview_page(visit: SignedIn, days: Days = 30, offset: Offset = 0) -> Respo
 
 
 @router.post("/retry")
-def retry_tickets(visit: SignedIn, ticket_id: Annotated[Id | None, Form()] = None) -> Response:
-    with visit.services.ledger.write() as db:
-        retried = retry_failed(db, find_ticket(db, ticket_id).pk if ticket_id else None)
+def retry(visit: SignedIn, ticket_id: Annotated[Id | None, Form()] = None) -> Response:
+    retried = retry_tickets(visit.services.ledger, ticket_id, visit.actor)
     return visit.done(f"Queued {plural(retried, 'ticket')} again.")
