@@ -26,7 +26,7 @@ UNCERTAIN = "The ticket doesn't show clearly that this fix worked."
 
 _REMARK_CHARACTERS = 60
 _INTRODUCTION_CHARACTERS = 30
-_PUBLISH_ODDS = 0.5
+_PUBLISH_ODDS = 0.65
 _HOLD_ODDS = 0.15
 # A long ticket is read at its start, for the problem, and at its end, for the fix.
 _FIRST_TURNS, _LAST_TURNS = 6, 34
