@@ -13,7 +13,6 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
-
 # Texts run one at a time, so there is no mask. Plain attention then exports to the fewest nodes.
 _PLAIN_ATTENTION = {"attn_implementation": "eager"}
 # What the tokens of these have in common is the model's bias, not meaning.
