@@ -33,6 +33,7 @@ PARTS: dict[str, Callable[[Run], Record]] = {
     "extraction": _on_data("extraction"),
     "privacy": _on_data("privacy"),
     "conversations": _on_data("conversations"),
+    "interfaces": _on_data("interfaces"),
 }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memory_service.resolutions.terms import shared_share, telling_terms
+from memory_service.resolutions.terms import compound_heads, shared_share, telling_terms
 from memory_service.resolutions.weights import Signals
 
 # Among many entries a little like the question, one will be quite like it by chance. The entry
@@ -30,7 +30,9 @@ def crowding(meanings: Sequence[float]) -> float:
 def relevance_signals(asked: set[str], problem: str, ranked: Signals, crowd: float) -> Signals:
     """Inputs of the log odds that an entry, with these ranking signals, is on the topic."""
     shared = (
-        len(asked & telling_terms(problem)) * _SHORT_QUESTION / max(len(asked), _SHORT_QUESTION)
+        len(asked & (telling_terms(problem) | compound_heads(problem)))
+        * _SHORT_QUESTION
+        / max(len(asked), _SHORT_QUESTION)
     )
     exact = _ERROR_CODE_AS_MEANING * ranked["error_code"]
     exact += _WORDS_AS_MEANING * min(max(shared - _WORDS_BY_CHANCE, 0.0), 1.0)
