@@ -38,7 +38,8 @@ def by_symptom(question: Vector, entries: Sequence[Row[Any]]) -> list[list[float
             [math.log1p(len(entry.solution) / _SHORT_SOLUTION) for entry in entries],
         ]
     )
-    same_symptom = vectors.problem @ vectors.problem.T >= _SAME_SYMPTOM
+    # A matrix product would wake BLAS's threads, which then spin on the other cores.
+    same_symptom = np.vecdot(vectors.problem[:, None], vectors.problem) >= _SAME_SYMPTOM
     best = np.where(same_symptom, own[:, None, :], -1).max(axis=2)
     best[0] += by_problem
     rows: list[list[float]] = best.T.tolist()

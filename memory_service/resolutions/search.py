@@ -17,7 +17,12 @@ from memory_service.recall.query import Query
 from memory_service.resolutions.points import subject_of, tag_labels
 from memory_service.resolutions.ranking import by_symptom, names_error, record_signals
 from memory_service.resolutions.reading import Reading
-from memory_service.resolutions.relevance import crowding, relevance_signals, shares_enough_words
+from memory_service.resolutions.relevance import (
+    best_case,
+    crowding,
+    relevance_signals,
+    shares_enough_words,
+)
 from memory_service.resolutions.terms import error_codes, telling_terms
 from memory_service.resolutions.weights import Signals, load_weights, weigh
 
@@ -29,8 +34,6 @@ _SUBJECT_STRESS = 2.0
 _IN_A_CONTEXT = 3
 # An entry this far behind the best one is about something else.
 _FAR_BEHIND = 0.2
-# No entry below this is relevant on meaning, so most off-topic questions end after one search.
-_HOPELESS = 0.25
 # What is left of the encoder's say when it can't read the question.
 _MEANING_UNREAD = 0.25
 
@@ -82,9 +85,10 @@ class ResolutionSearch:
         """The few entries that earn a place in a context. None when the question is off topic."""
         question = self._read(query, tags)
         alike = self._index.resolutions.search(query.vector, question.where, _BY_MEANING)
-        if not alike or self._is_hopeless(question, alike):
+        meanings = [self._reading.meaning(cosine) for cosine in alike.values()]
+        crowd = crowding(meanings)
+        if not alike or self._is_hopeless(question, meanings[0], crowd):
             return []
-        crowd = crowding([self._reading.meaning(cosine) for cosine in alike.values()])
         asked = telling_terms(query.text)
         found = [
             entry
@@ -98,9 +102,10 @@ class ResolutionSearch:
         understood = self._reading.understands(query.text)
         return _Question(query, where, error_codes(query.text), understood)
 
-    def _is_hopeless(self, question: _Question, alike: Hits) -> bool:
-        best = self._reading.meaning(max(alike.values()))
-        return question.is_understood and not question.codes and best < _HOPELESS
+    def _is_hopeless(self, question: _Question, meaning: float, crowd: float) -> bool:
+        """Most off-topic questions end here, after one search."""
+        best = best_case(meaning, crowd, names_error=bool(question.codes))
+        return question.is_understood and weigh(best, self._relevance_weights) <= 0
 
     def _rank(self, question: _Question, alike: Hits, limit: int) -> list[FoundResolution]:
         keywords = _stress_subject(question.query)
