@@ -21,7 +21,7 @@ from tokenizers import Encoding, Tokenizer
 Task = Literal["embedding", "tagging"]
 
 
-class ModelUnavailableError(RuntimeError):
+class ModelUnavailableError(OSError):
     """The model could not be fetched or exported."""
 
 

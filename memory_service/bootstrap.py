@@ -1,6 +1,7 @@
 """The one place that builds objects from settings, for the API, workers and tests alike."""
 
 from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
@@ -42,6 +43,7 @@ class Services(Core):
     tally: Tally
     resolution_search: ResolutionSearch
     recall: Recall
+    recall_threads: Executor
     chat: Chat
 
 
@@ -79,8 +81,14 @@ def build_services(settings: Settings) -> Iterator[Services]:
             tally=tally,
             resolution_search=search,
             recall=recall,
+            recall_threads=stack.enter_context(ThreadPoolExecutor(_recall_threads(settings))),
             chat=build_chat(settings, ledger, recall),
         )
+
+
+def _recall_threads(settings: Settings) -> int:
+    """Only the encoder runs outside the interpreter lock, so more threads pay only for waiting."""
+    return 16 if settings.database_url or settings.qdrant_url else 2
 
 
 @contextmanager

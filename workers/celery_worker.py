@@ -27,7 +27,7 @@ _TASK_SECONDS = 3
 def run_workers(settings: Settings, redis_url: str) -> None:
     # A receiver on this signal stops Celery from setting up logs of its own.
     signals.setup_logging.connect(lambda **_: configure_logs(settings.log_level), weak=False)
-    os.nice(0)
+    os.nice(10)
     _check(settings)
 
     # Models and connections don't survive a fork, so each child builds its own.

@@ -7,12 +7,12 @@ import threading
 
 from memory_service.operations.parent import end_with_parent
 
-_POLL_SECONDS = 0.03
+_POLL_SECONDS = 0.05
 
 
 def main(holder: str) -> None:
     # Questions come before backfills, from the first import on.
-    os.nice(0)
+    os.nice(10)
     # Ctrl-C reaches the whole process group, and the supervisor decides how to stop.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     end_with_parent()

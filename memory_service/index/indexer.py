@@ -24,6 +24,12 @@ _BATCH = 32
 _CHANGES_A_PASS = 512
 _AWAIT_SECONDS = 2
 
+_OLDEST_PENDING = (
+    select(index_changes)
+    .where(index_changes.c.applied.is_(False))
+    .order_by(index_changes.c.pk)
+    .limit(_CHANGES_A_PASS)
+)
 _POINTS = {CUSTOMER_MEMORY: customer_points, GLOBAL_RESOLUTIONS: resolution_points}
 _SOURCES: dict[str, list[tuple[Column[int], Callable[[int], int]]]] = {
     CUSTOMER_MEMORY: [(passages.c.pk, int), (facts.c.pk, fact_point_id)],
@@ -91,9 +97,8 @@ class Indexer:
         return applied > 0
 
     def _apply_oldest(self) -> int:
-        pending = select(index_changes).where(index_changes.c.applied.is_(False))
         with self._ledger.read() as db:
-            changes = db.execute(pending.order_by(index_changes.c.pk).limit(_CHANGES_A_PASS)).all()
+            changes = db.execute(_OLDEST_PENDING).all()
         for name, collection in self._collections.items():
             ids = sorted({change.point for change in changes if change.collection == name})
             for start in range(0, len(ids), _BATCH):

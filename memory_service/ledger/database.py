@@ -33,6 +33,8 @@ _SQLITE_PRAGMAS = (
     "foreign_keys=ON",
     # Freed pages are zeroed, so erased text doesn't linger in the file.
     "secure_delete=ON",
+    # Any write empties the other connections' page caches, and a mapped file stays warm.
+    f"mmap_size={128 * 2**20}",
 )
 
 

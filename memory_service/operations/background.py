@@ -15,7 +15,7 @@ from memory_service.jobs.supervisor import Supervisor
 from memory_service.tickets.committer import commit_next
 from memory_service.tickets.removal import forget_history
 
-_COMMIT_POLL_SECONDS = 0.03
+_COMMIT_POLL_SECONDS = 0.05
 _REPAIR_SECONDS = 2
 # Edge stalls every request while it flushes, so it does so seldom.
 _SETTLE_SECONDS = 60

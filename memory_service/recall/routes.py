@@ -1,21 +1,34 @@
 """The context, and search within one customer's memory."""
 
-from fastapi import APIRouter
-from fastapi.concurrency import run_in_threadpool
+import asyncio
+from collections.abc import Callable
+from typing import TypeVar
 
+from fastapi import APIRouter
+
+from memory_service.bootstrap import Services
 from memory_service.recall.schemas import Context, ContextRequest, SearchRequest, SearchResults
 from memory_service.web.dependencies import Caller, PathId, Wired
 
 router = APIRouter(tags=["Recall"])
 
-# These are async because FastAPI would send a plain function to a thread twice, not once.
+Answer = TypeVar("Answer")
+
+
+async def _on_own_thread(
+    services: Services, call: Callable[..., Answer], *arguments: object
+) -> Answer:
+    """FastAPI's pool would cost two hops, and queue a question behind writes that wait."""
+    return await asyncio.get_running_loop().run_in_executor(
+        services.recall_threads, call, *arguments
+    )
 
 
 @router.post("/v1/context")
 async def compile_context(request: ContextRequest, services: Wired, caller: Caller) -> Context:
     """What an agent should know before it answers this message, with sources."""
     caller.require_customer(request.customer_id)
-    return await run_in_threadpool(services.recall.context, request)
+    return await _on_own_thread(services, services.recall.context, request)
 
 
 @router.post("/v1/customers/{customer_id}/search")
@@ -26,5 +39,5 @@ async def search_customer(
     caller.require_customer(customer_id)
     search = services.recall.search
     return SearchResults(
-        results=await run_in_threadpool(search, customer_id, request.query, request.limit)
+        results=await _on_own_thread(services, search, customer_id, request.query, request.limit)
     )

@@ -41,9 +41,7 @@ def test_the_examples_print_what_the_page_shows(start_service, tmp_path, name):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     page = (ROOT / name).read_text().replace("http://127.0.0.1:8000", service.url)
     examples = re.findall(r"```sh\n([^`]*)```(?:\s+```text\n([^`]*)```)?", page)
-    calls = [
-        (script, shown) for script, shown in examples if not re.search("make |export ", script)
-    ]
+    calls = [(script, shown) for script, shown in examples if not re.match("make |export ", script)]
     assert calls
     for script, shown in calls:
         environment = {**service.environment, "KEY": service.admin_key}
