@@ -4,6 +4,7 @@ The export runs in a child process, so the caller never imports torch.
 """
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,9 @@ from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 Task = Literal["embedding", "tagging"]
+
+_LOAD = Path("/proc/loadavg")
+_CORES = os.cpu_count() or 1
 
 
 class ModelUnavailableError(OSError):
@@ -56,18 +60,15 @@ class OnnxModel:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
-        options = onnxruntime.SessionOptions()
-        # Requests and workers run side by side, which beats splitting one short text over cores.
-        options.intra_op_num_threads = 1
-        # An arena would keep the peak of the longest text for the life of the process.
-        options.enable_cpu_mem_arena = False
-        self._session = onnxruntime.InferenceSession(
-            str(folder / "model.onnx"),
-            options,
-            providers=["CPUExecutionProvider"],
-            # The fused kernel takes four times as long as the two that it replaces.
-            disabled_optimizers=["SkipLayerNormFusion"],
-        )
+        self._file = folder / "model.onnx"
+        # Requests and workers run side by side, which beats splitting one text over busy cores.
+        self._session = _session(self._file, threads=1)
+        self._split_session: onnxruntime.InferenceSession | None = None
+
+    def use_idle_core(self) -> None:
+        """From now on split a text over two cores whenever one is idle, for a second copy's RAM."""
+        if _LOAD.exists() and _CORES > 1:
+            self._split_session = _session(self._file, threads=2)
 
     def run(self, tokens: Encoding | Sequence[int]) -> NDArray[np.float32]:
         """The text's vector, or each token's label probabilities."""
@@ -76,4 +77,25 @@ class OnnxModel:
     def outputs(self, tokens: Encoding | Sequence[int]) -> list[NDArray[np.float32]]:
         """Run one text. Int8 scales are set per call, so batching would change its result."""
         ids = np.array([tokens.ids if isinstance(tokens, Encoding) else tokens], dtype=np.int64)
-        return [output[0] for output in self._session.run(None, {"input_ids": ids})]
+        session = self._split_session if self._split_session and _has_idle_core() else self._session
+        return [output[0] for output in session.run(None, {"input_ids": ids})]
+
+
+def _has_idle_core() -> bool:
+    """Linux tells how many threads are running or waiting to run at this instant."""
+    return int(_LOAD.read_bytes().split()[3].partition(b"/")[0]) < _CORES
+
+
+def _session(file: Path, *, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # An arena would keep the peak of the longest text for the life of the process.
+    options.enable_cpu_mem_arena = False
+    return onnxruntime.InferenceSession(
+        str(file),
+        options,
+        providers=["CPUExecutionProvider"],
+        # The fused kernel takes four times as long as the two that it replaces.
+        disabled_optimizers=["SkipLayerNormFusion"],
+    )

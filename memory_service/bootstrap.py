@@ -72,7 +72,12 @@ def build_services(settings: Settings) -> Iterator[Services]:
             keyring.trust(settings.admin_key.get_secret_value(), Principal("env", "admin", "admin"))
         tally = Tally()
         search = ResolutionSearch(ledger, index, encoder)
-        recall = Recall(ledger, index, encoder, search, tally, settings.cache_dir)
+        in_process = not (settings.database_url or settings.qdrant_url)
+        recall = Recall(
+            ledger, index, encoder, search, tally, settings.cache_dir, in_process=in_process
+        )
+        # Only the encoder runs outside the interpreter lock, so more threads pay only for waiting.
+        threads = ThreadPoolExecutor(2 if in_process else 16)
         yield Services(
             **vars(core),
             index=index,
@@ -81,14 +86,9 @@ def build_services(settings: Settings) -> Iterator[Services]:
             tally=tally,
             resolution_search=search,
             recall=recall,
-            recall_threads=stack.enter_context(ThreadPoolExecutor(_recall_threads(settings))),
+            recall_threads=stack.enter_context(threads),
             chat=build_chat(settings, ledger, recall),
         )
-
-
-def _recall_threads(settings: Settings) -> int:
-    """Only the encoder runs outside the interpreter lock, so more threads pay only for waiting."""
-    return 16 if settings.database_url or settings.qdrant_url else 2
 
 
 @contextmanager

@@ -26,6 +26,7 @@ class Encoder:
         self.size: int = self._model.about["size"]
         self.window: int = self._model.about["window"]
         self.tokenizer = self._model.tokenizer
+        self.use_idle_core = self._model.use_idle_core
         self._token_bias = np.array(self._model.about["token_bias"], dtype=np.float32)
 
     def query(self, text: str) -> Vector:

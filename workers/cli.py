@@ -1,5 +1,6 @@
 """The `support-memory` program: the service's commands, and those that need worker code."""
 
+import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -58,6 +59,8 @@ def _llm(settings: "Settings") -> str:
 
 
 def main() -> None:
+    # Our matrices are tiny, and BLAS's spinning threads would take a core from real work.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="support-memory")
     except (ServiceError, OSError) as error:

@@ -123,8 +123,12 @@ class EdgeCollection:
         folder.mkdir(parents=True)
         self._require_room()
         labels = LABELS[self._folder.name]
+        # Cold vectors are paged in as they are read. Cached ones fault in 32 MB at a time.
         dense = edge.EdgeVectorParams(
-            self._size, edge.Distance.Dot, datatype=edge.VectorStorageDatatype.Float16
+            self._size,
+            edge.Distance.Dot,
+            datatype=edge.VectorStorageDatatype.Float16,
+            memory=edge.Memory.Cold,
         )
         config = edge.EdgeConfig(
             vectors={"dense": dense},

@@ -41,6 +41,7 @@ def serve(settings: Settings, announce: Callable[[Services, str], None] | None) 
             timeout_graceful_shutdown=_DRAIN_SECONDS,
         )
         stack.enter_context(background_work(services))
+        services.encoder.use_idle_core()
         services.recall.warm_up()
         # What start-up built lives for good, and the collector needn't walk it during requests.
         gc.freeze()

@@ -122,12 +122,19 @@ _remembered_terms = lru_cache(maxsize=30_000)(_chunk_terms)
 
 def _split(token: str) -> Iterator[str]:
     whole = fold(token)
+    if token.isascii() and token.isalpha() and token[1:].islower():
+        yield from _stems([whole])
+        return
     if version := _VERSION.fullmatch(whole):
         yield from (whole.removeprefix("v"), version[1], version[1].partition(".")[0])
         return
     parts = _PART.findall(fold(_CAMEL_HUMP.sub(" ", token)))
     if len(parts) > 1:
         yield whole.replace("-", "")
+    yield from _stems(parts)
+
+
+def _stems(parts: list[str]) -> Iterator[str]:
     # A stemmer may not be shared between threads, and costs a microsecond to make.
     stemmer = Stemmer.Stemmer("english", 0)
     for part in parts:

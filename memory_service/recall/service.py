@@ -1,7 +1,8 @@
 """Answer a message with what is worth remembering."""
 
 import json
-from contextlib import suppress
+import threading
+from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
@@ -37,7 +38,12 @@ class Recall:
         resolution_search: ResolutionSearch,
         tally: Tally,
         cache_dir: Path,
+        *,
+        in_process: bool,
     ) -> None:
+        # With no network to wait for, two rankings at once would only trade the interpreter
+        # lock at every row. Taking turns leaves the other core to the next question's encoder.
+        self._turn = threading.Lock() if in_process else nullcontext()
         self._ledger = ledger
         self._index = index
         self._encoder = encoder
@@ -50,17 +56,8 @@ class Recall:
     def context(self, request: ContextRequest, *, counted: bool = True) -> Context:
         """`counted=False` keeps a trial out of the statistics."""
         query = parse_query(request.message, self._encoder, request.recent)
-        question = self.read(query)
-        known, recalled, with_names = Known([], []), [], False
-        with self._ledger.read() as db:
-            if found := find_candidates(db, self._index.customers, request.customer_id, question):
-                known = weigh_facts(db, found, question, self.reading)
-                if history := self._weigh_history(question, found):
-                    recalled = history.relevant(partial(load_solution, db, found.customer_pk))
-                    with_names = bool(history.evidence.named_authors)
-        fixes = self._resolutions.relevant(query, tags=request.tags)
-        compiler = Compiler(self.tokens.count, request.max_tokens, explain=request.explain)
-        context = compiler.compile(known, recalled, fixes, with_names=with_names)
+        with self._turn:
+            context = self._compile(request, query)
         if counted:
             self._count(context)
         return context
@@ -92,6 +89,19 @@ class Recall:
     def read(self, query: Query) -> Question:
         is_understood = self.reading.understands(query.text)
         return read_question(query, now().date(), is_understood=is_understood)
+
+    def _compile(self, request: ContextRequest, query: Query) -> Context:
+        question = self.read(query)
+        known, recalled, with_names = Known([], []), [], False
+        with self._ledger.read() as db:
+            if found := find_candidates(db, self._index.customers, request.customer_id, question):
+                known = weigh_facts(db, found, question, self.reading)
+                if history := self._weigh_history(question, found):
+                    recalled = history.relevant(partial(load_solution, db, found.customer_pk))
+                    with_names = bool(history.evidence.named_authors)
+        fixes = self._resolutions.relevant(query, tags=request.tags)
+        compiler = Compiler(self.tokens.count, request.max_tokens, explain=request.explain)
+        return compiler.compile(known, recalled, fixes, with_names=with_names)
 
     def _count(self, context: Context) -> None:
         self._tally.add("questions")
