@@ -15,8 +15,10 @@ def _compiled(terms: tuple[str, ...]) -> regex.Pattern[str]:
 
 def find_terms(text: str, terms: tuple[str, ...]) -> Iterator[tuple[int, int]]:
     """A term is a whole word or phrase, or a whole part of an identifier: `getAcmeData2`."""
-    if terms := tuple(filter(None, terms)):
+    folded, terms = fold(text), tuple(filter(None, terms))
+    # Most texts hold no term, and a plain search shows that far sooner than the patterns do.
+    if any(fold(term) in folded for term in terms):
         pattern = _compiled(terms)
-        spans = {match.span() for match in pattern.finditer(fold(text))}
+        spans = {match.span() for match in pattern.finditer(folded)}
         spans |= {part.span() for part in parts(text) if pattern.fullmatch(fold(part[0]))}
         yield from sorted(spans)

@@ -61,6 +61,8 @@ def _llm(settings: "Settings") -> str:
 def main() -> None:
     # Our matrices are tiny, and BLAS's spinning threads would take a core from real work.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # httpx imports its own command line if it can, which is a third of the time that it takes.
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]
     try:
         app(prog_name="support-memory")
     except (ServiceError, OSError) as error:

@@ -13,6 +13,7 @@ from memory_service.recall.points import POSITION_MASK
 from memory_service.recall.quoting import CLOSING, OPENING, day, defuse, quote, ticket_heading
 from memory_service.recall.schemas import CitedFact, CitedMessage, CitedResolution, Context, Signals
 from memory_service.recall.sentences import shorten
+from memory_service.resolutions.points import subject_of
 from memory_service.resolutions.search import FoundResolution
 from memory_service.resolutions.terms import shared_share
 
@@ -22,6 +23,7 @@ _FIXES = "Fixes from other tickets:"
 
 _FACTS_SHARE = 0.4
 _PROBLEM_CHARACTERS = 240
+_WORDS_OF_A_SUBJECT = 6
 _SUBJECT_CHARACTERS = 100
 _SHORTEST_FIX = 120
 # A text with this share of its terms in another says nothing new.
@@ -149,7 +151,7 @@ class Compiler:
         terms = set(words(fix.solution))
         if self._repeats(terms) or any(shared_share(terms, own) >= _REPEAT for own in self._steps):
             return
-        problem, solution = shorten(defuse(fix.problem), _PROBLEM_CHARACTERS), defuse(fix.solution)
+        problem, solution = _gist(defuse(fix.problem)), defuse(fix.solution)
         confirmed = f", confirmed by {fix.confirmations}" if fix.confirmations else ""
         label = f"fix ({day(fix.last_seen_at)}{confirmed})"
         while not self._budget.spend(
@@ -200,6 +202,13 @@ class Compiler:
             history=[cited for _, _, cited in self._history],
             resolutions=[cited for _, cited in self._fixes],
         )
+
+
+def _gist(problem: str) -> str:
+    """A long report opens with preamble, so a telling subject line says more than its start."""
+    subject = subject_of(problem)
+    is_enough = len(problem) > _PROBLEM_CHARACTERS and len(subject.split()) >= _WORDS_OF_A_SUBJECT
+    return shorten(subject if is_enough else problem, _PROBLEM_CHARACTERS)
 
 
 def _heading(said: Said) -> str:

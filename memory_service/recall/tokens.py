@@ -11,6 +11,9 @@ _MODEL = "openai-community/gpt2"
 # No token runs on into a space or a line break, so a text's count is the sum of its words'.
 _WORD = re.compile(r"\s*\S+(?:[^\S \n]\s*\S*)*|\s+")
 _LONGEST_REMEMBERED = 32
+_PLAIN_WORD = re.compile(r" ([A-Za-z]+)([.,!?]?)")
+# How GPT-2's vocabulary spells a leading space.
+_SPACE = "Ġ"
 
 
 class TokenCounter:
@@ -29,6 +32,10 @@ class TokenCounter:
         )
 
     def _count_anew(self, text: str) -> int:
+        # A look in the vocabulary takes a tenth of the time, and settles most words.
+        plain = _PLAIN_WORD.fullmatch(text)
+        if plain and self._tokenizer.token_to_id(_SPACE + plain[1]) is not None:
+            return 1 + len(plain[2])
         return len(self._tokenizer.encode(text))
 
 

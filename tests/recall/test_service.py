@@ -6,8 +6,12 @@ from tokenizers import Tokenizer
 
 from memory_service import bootstrap
 from memory_service.errors import Unavailable
+from memory_service.fields import now
+from memory_service.recall.compiler import Compiler
+from memory_service.recall.known import Known
 from memory_service.recall.quoting import CLOSING, OPENING
 from memory_service.recall.schemas import ContextRequest
+from memory_service.resolutions.search import FoundResolution
 from memory_service.settings import Settings
 from tests.support.service import Store
 from tests.support.tickets import ticket
@@ -210,3 +214,11 @@ def test_either_ledger_gives_facts_and_history(any_store):
     any_store.learn(TICKETS[3])
     answer = ask(any_store, "ann", "Our webhooks are timing out again")
     assert "background queue" in answer.context and "Node 22" in answer.context
+
+
+def test_a_long_problem_is_shown_by_its_subject_line():
+    subject = "Mail cannot be sent since the last update"
+    problem = f"{subject}\n{'I have used this program for years. ' * 10}"
+    fix = FoundResolution("res_1", problem, "Use port 587.", 1.0, 0, now(), {})
+    answer = Compiler(len, 500, explain=False).compile(Known([], []), [], [fix], with_names=False)
+    assert answer.resolutions[0].problem == subject

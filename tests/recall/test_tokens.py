@@ -19,3 +19,11 @@ def test_counting_word_by_word_agrees_with_the_tokenizer():
         assert counter.count(text) == len(whole.encode(text))
 
     agrees()
+
+
+def test_every_word_in_the_vocabulary_is_counted_as_the_tokenizer_does():
+    cache = Settings().cache_dir
+    counter = TokenCounter(cache)
+    whole = Tokenizer.from_file(str(cache / "gpt2-tokenizer.json"))
+    text = "".join(f" {token[1:]}," for token in whole.get_vocab() if token.startswith("Ġ"))
+    assert counter.count(text) == len(whole.encode(text))
