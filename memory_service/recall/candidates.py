@@ -111,7 +111,8 @@ def standing(scores: Vector, hits: Hits) -> Vector:
     ordered = hits.values()
     lowest = next(reversed(ordered)) if len(hits) >= _DEPTH else 0.0
     span = max(next(iter(ordered), 0.0) - lowest, 1e-6)
-    return np.maximum(scores - lowest, 0, dtype=np.float32) / np.float32(span)
+    above: Vector = np.maximum(scores - lowest, 0, dtype=np.float32)
+    return above / np.float32(span)
 
 
 def best_of_ticket(pks: Keys, values: Vector) -> Vector:
