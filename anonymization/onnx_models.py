@@ -41,7 +41,8 @@ def exported(name: str, task: Task, cache_dir: Path) -> Path:
             partial = Path(f"{folder}.partial")
             shutil.rmtree(partial, ignore_errors=True)
             partial.mkdir()
-            command = [sys.executable, "-m", "anonymization.onnx_export", task, name, str(partial)]
+            export = ["anonymization.onnx_export", task, name, str(partial)]
+            command = [sys.executable, "-P", "-m", *export]
             if subprocess.run(command, stdout=sys.stderr.fileno(), check=False).returncode:
                 raise ModelUnavailableError(
                     f"The model {name!r} could not be fetched or exported. "

@@ -16,7 +16,7 @@ from memory_service.jobs.broker import TASK, celery_app
 from memory_service.ledger.migrate import open_ledger
 from memory_service.operations.logs import configure_logs
 from memory_service.settings import Settings
-from workers.worker import Worker
+from workers.worker import REST_SECONDS, Worker
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ def run_workers(settings: Settings, redis_url: str) -> None:
                 pass
         except Unavailable as outage:
             log.warning("The worker is waiting: %s", outage.detail)
-            time.sleep(1)
+            time.sleep(REST_SECONDS)
 
     app = celery_app(redis_url)
     app.task(name=TASK)(work)

@@ -3,6 +3,7 @@
 import faulthandler
 import logging
 import sys
+import time
 
 from sqlalchemy import select
 
@@ -23,6 +24,7 @@ from workers.helpdesk_fetch import fetch_ticket
 
 log = logging.getLogger(__name__)
 
+REST_SECONDS = 1.0
 _LONGEST_JOB_SECONDS = 1800
 
 
@@ -51,6 +53,8 @@ class Worker:
         except Unavailable as outage:
             log.warning("Job %s waits: %s", job.pk, outage.detail)
             queue.postpone(self._ledger, job, outage.detail, outage.retry_after)
+            # The next job would meet the same outage, and a backlog must not hammer a provider.
+            time.sleep(REST_SECONDS)
         except ServiceError as error:
             log.warning("Job %s failed: %s", job.pk, error.detail)
             queue.retry_or_fail(self._ledger, job, error.detail)

@@ -96,8 +96,8 @@ def temporary_service(
     data_dir: Path, environment: dict[str, str] | None = None
 ) -> Iterator[Address]:
     typer.echo(f"Starting a service on {data_dir} for this command.", err=True)
-    command = [sys.executable, "-m", "workers.cli", "serve", "--temporary", "--host", "127.0.0.1"]
-    command += ["--data-dir", str(data_dir), "--port", str(free_port())]
+    command = [sys.executable, "-P", "-m", "workers.cli", "serve", "--temporary"]
+    command += ["--data-dir", str(data_dir), "--host", "127.0.0.1", "--port", str(free_port())]
     quiet = {"SUPPORT_MEMORY_LOG_LEVEL": "warning"}
     # Leaving the block closes the pipe, which stops the service, and waits for it.
     with subprocess.Popen(

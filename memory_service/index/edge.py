@@ -194,7 +194,7 @@ def _as_outage() -> Iterator[None]:
 
 def _optimized(folder: Path) -> edge.EdgeShard:
     """Edge keeps the interpreter lock while it optimizes, so a child process does it."""
-    subprocess.run([sys.executable, "-c", _OPTIMIZE, str(folder)], check=True)
+    subprocess.run([sys.executable, "-P", "-c", _OPTIMIZE, str(folder)], check=True)
     return edge.EdgeShard.load(str(folder))
 
 

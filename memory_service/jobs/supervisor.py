@@ -36,10 +36,10 @@ class Supervisor:
                 del self._children[holder]
         while len(self._children) < self._wanted():
             holder = new_id(_HOLDER_PREFIX)
+            # Without -P, a `workers` folder where the user stands would be run in place of ours.
+            command = [sys.executable, "-P", "-m", "workers.embedded", holder]
             # The pipe closes when this process dies, however it dies, and the worker then exits.
-            self._children[holder] = subprocess.Popen(
-                [sys.executable, "-m", "workers.embedded", holder], stdin=subprocess.PIPE
-            )
+            self._children[holder] = subprocess.Popen(command, stdin=subprocess.PIPE)
 
     def _wanted(self) -> int:
         """Each worker holds its own models, so the others start only for a backlog."""

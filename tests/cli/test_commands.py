@@ -16,7 +16,10 @@ def idle(tmp_path):
     return Service(tmp_path)
 
 
-def test_the_demo_tells_its_story(idle):
+def test_the_demo_tells_its_story(idle, tmp_path, monkeypatch):
+    # A package of the user's own must not stand in for ours.
+    (tmp_path / "workers.py").touch()
+    monkeypatch.chdir(tmp_path)
     stack, billing, shared = re.split(r"─ [AB]\b.*\n", idle.run("demo").stdout)[1:]
     assert "Neon" in stack
     assert "keyboard" not in stack

@@ -119,6 +119,7 @@ def test_a_failing_ticket_ends_failed_and_resending_retries_it(store, monkeypatc
 
 def test_an_outage_costs_no_attempts(store, monkeypatch):
     store.accept(solved("t", "a"))
+    monkeypatch.setattr(worker, "REST_SECONDS", 0)
     monkeypatch.setattr(worker, "draft", raising(Unavailable("The LLM is down.", retry_after=30)))
     for _ in range(queue.MAX_ATTEMPTS * 2):
         make_due(store)
