@@ -27,6 +27,8 @@ _WRITE_LOCK = 0x53_4D_45_4D
 _WAIT_SECONDS = 30
 
 _SQLITE_PRAGMAS = (
+    # Rows with vectors take kilobytes. Larger pages pack them closer, and halve a scan.
+    "page_size=16384",
     "journal_mode=WAL",
     # An acknowledged ticket must survive a power cut.
     "synchronous=FULL",
