@@ -15,6 +15,7 @@ import httpx
 
 from benchmarks.data import Record
 from memory_service.cli.remote import free_port
+from memory_service.settings import is_deployment_variable
 
 _BATCH = 100
 # A first start exports the models, or indexes a million memories.
@@ -81,9 +82,7 @@ def running_service(data_dir: Path | None = None, **settings: object) -> Iterato
 def _environment(settings: dict[str, object]) -> dict[str, str]:
     """The caller's own settings are dropped, so a benchmark can't reach their stores or LLM."""
     inherited = {
-        name: value
-        for name, value in os.environ.items()
-        if name == "SUPPORT_MEMORY_CACHE_DIR" or not name.startswith(("SUPPORT_MEMORY_", "GROQ_"))
+        name: value for name, value in os.environ.items() if not is_deployment_variable(name)
     }
     return inherited | {
         f"SUPPORT_MEMORY_{name.upper()}": str(value) for name, value in settings.items()

@@ -118,6 +118,11 @@ class Settings(BaseSettings):
         return self
 
 
+def is_deployment_variable(name: str) -> bool:
+    """Whether it could lead a scratch service to the user's stores or LLM. Models are shared."""
+    return name.startswith((PREFIX, "GROQ_")) and name != f"{PREFIX}CACHE_DIR"
+
+
 def load_settings(**options: object) -> Settings:
     """Read the settings. Given options go into the environment, for child processes to see."""
     for name, value in options.items():

@@ -6,13 +6,13 @@ import pytest
 from anonymization import DEFAULT_NER_MODEL, Anonymizer
 from memory_service import bootstrap
 from memory_service.encoder import Encoder
-from memory_service.settings import Settings
+from memory_service.settings import Settings, is_deployment_variable
 from tests.support.servers import Postgres, Redis
 from tests.support.service import Service, Store
 
 # A developer's own settings must never point a test at their stores or their LLM.
 for name in list(os.environ):
-    if name.startswith(("SUPPORT_MEMORY_", "GROQ_")) and name != "SUPPORT_MEMORY_CACHE_DIR":
+    if is_deployment_variable(name):
         del os.environ[name]
 
 

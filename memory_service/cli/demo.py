@@ -23,15 +23,14 @@ def demo() -> None:
     from rich.console import Console
 
     from memory_service.recall.tokens import TokenCounter
-    from memory_service.settings import load_settings
+    from memory_service.settings import is_deployment_variable, load_settings
 
     story = json.loads(files(__package__).joinpath("demo.json").read_bytes())
     console = Console(markup=False, highlight=False)
     cache_dir = load_settings().cache_dir
-    # The user's own settings would send these tickets to their stores or their LLM.
-    own = ("SUPPORT_MEMORY_", "GROQ_")
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(own)}
-    environment["SUPPORT_MEMORY_CACHE_DIR"] = str(cache_dir)
+    environment = {
+        name: value for name, value in os.environ.items() if not is_deployment_variable(name)
+    }
     with (
         tempfile.TemporaryDirectory() as folder,
         temporary_service(Path(folder), environment) as address,

@@ -24,7 +24,10 @@ _STUCK_SECONDS = 120
 
 
 def checks(settings: Settings) -> Iterator[tuple[str, Check]]:
-    yield from {"ledger": _ledger, "disk": _disk, "models": _models, "index": _index}.items()
+    yield "ledger", _ledger
+    yield "disk", _disk
+    yield "models", _models
+    yield "index", _index
     yield "queue", _queue
     if settings.redis_url:
         yield "redis", _redis

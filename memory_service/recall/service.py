@@ -25,7 +25,6 @@ from memory_service.recall.ranker import WEIGHTS_FILE, Ranker
 from memory_service.recall.schemas import Context, ContextRequest, SearchResult
 from memory_service.recall.signals import gather_evidence
 from memory_service.recall.tokens import TokenCounter
-from memory_service.resolutions.reading import Reading
 from memory_service.resolutions.search import ResolutionSearch
 
 
@@ -49,7 +48,7 @@ class Recall:
         self._encoder = encoder
         self._resolutions = resolution_search
         self._tally = tally
-        self.reading = Reading(encoder)
+        self.reading = resolution_search.reading
         self.ranker = Ranker(json.loads(WEIGHTS_FILE.read_text("utf-8")), self.reading)
         self.tokens = TokenCounter(cache_dir)
 

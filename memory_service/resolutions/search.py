@@ -67,7 +67,7 @@ class ResolutionSearch:
     def __init__(self, ledger: Ledger, index: Index, encoder: Encoder) -> None:
         self._ledger = ledger
         self._index = index
-        self._reading = Reading(encoder)
+        self.reading = Reading(encoder)
         self._rank_weights = load_weights("rank")
         self._relevance_weights = load_weights("relevance")
 
@@ -85,7 +85,7 @@ class ResolutionSearch:
         """The few entries that earn a place in a context. None when the question is off topic."""
         question = self._read(query, tags)
         alike = self._index.resolutions.search(query.vector, question.where, _BY_MEANING)
-        meanings = [self._reading.meaning(cosine) for cosine in alike.values()]
+        meanings = [self.reading.meaning(cosine) for cosine in alike.values()]
         crowd = crowding(meanings)
         if not alike or self._is_hopeless(question, meanings[0], crowd):
             return []
@@ -99,7 +99,7 @@ class ResolutionSearch:
 
     def _read(self, query: Query, tags: Sequence[str] | None) -> _Question:
         where = {"status": ["published"]} | ({"tags": tag_labels(tags)} if tags else {})
-        understood = self._reading.understands(query.text)
+        understood = self.reading.understands(query.text)
         return _Question(query, where, error_codes(query.text), understood)
 
     def _is_hopeless(self, question: _Question, meaning: float, crowd: float) -> bool:
@@ -121,7 +121,7 @@ class ResolutionSearch:
         for entry, (cosine, effort, detail) in zip(
             entries, by_symptom(question.query.vector, entries), strict=True
         ):
-            meaning = self._reading.meaning(cosine)
+            meaning = self.reading.meaning(cosine)
             wording = worded.get(entry.pk, unlisted) / best_worded
             if not question.is_understood:
                 meaning = wording + _MEANING_UNREAD * (meaning - wording)
