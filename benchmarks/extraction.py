@@ -2,64 +2,59 @@
 
 import argparse
 import json
-import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
-from typing import Any
+from typing import NamedTuple
 
-from benchmarks.data import Record, read_records
+from benchmarks.data import read_records
 from benchmarks.service import running_service
 
 
-def is_held_out(ticket_id: str) -> bool:
-    """A third of the threads, which `training.fixes --hold-out` does not fit on."""
-    return zlib.crc32(ticket_id.encode()) % 3 == 0
+class Outcome(NamedTuple):
+    """What came of a thread."""
+
+    marked_id: str | None
+    """None in a thread that has no solution."""
+    replies: int
+    found_id: str | None
+    is_published: bool
 
 
-def measure(data: Path) -> dict[str, Any]:
-    solved, unfinished = read_records(data, "forum/tickets"), read_records(data, "forum/unfinished")
-    with running_service() as service:
-        service.learn(solved + unfinished)
-        found = {
-            ticket["id"]: service.get(f"/v1/tickets/{ticket['id']}")["resolution"]
-            for ticket in solved + unfinished
-        }
-    marks = read_records(data, "forum/solutions")
+def score(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    solved = [each for each in outcomes if each.marked_id]
+    unfinished = [each for each in outcomes if not each.marked_id]
+    contested = [each for each in solved if each.replies > 1]
     return {
-        part: _score(
-            found,
-            [mark for mark in marks if is_held_out(mark["ticket_id"]) == held_out],
-            [ticket["id"] for ticket in unfinished if is_held_out(ticket["id"]) == held_out],
-        )
-        for part, held_out in (("held_out_third", True), ("other_threads", False))
-    }
-
-
-def _score(
-    found: dict[str, Record | None], marks: list[Record], cut: list[str]
-) -> dict[str, float]:
-    def is_published(ticket_id: str) -> bool:
-        resolution = found[ticket_id]
-        return resolution is not None and resolution["status"] == "published"
-
-    def is_right(mark: Record) -> bool:
-        resolution = found[mark["ticket_id"]]
-        return (
-            resolution is not None and resolution["solution_message_ids"][0] == mark["message_id"]
-        )
-
-    contested = [mark for mark in marks if mark["agent_messages"] > 1]
-    return {
-        "threads": len(marks),
+        "threads": len(solved),
         "threads_with_several_replies": len(contested),
-        "unfinished_threads": len(cut),
-        "marked_solution_first": mean(map(is_right, contested)),
+        "unfinished_threads": len(unfinished),
+        "marked_solution_first": mean(each.found_id == each.marked_id for each in contested),
         "marked_solution_first_and_published": mean(
-            is_right(mark) and is_published(mark["ticket_id"]) for mark in contested
+            each.found_id == each.marked_id and each.is_published for each in contested
         ),
-        "solved_published": mean(is_published(mark["ticket_id"]) for mark in marks),
-        "unfinished_published": mean(map(is_published, cut)),
+        "solved_published": mean(each.is_published for each in solved),
+        "unfinished_published": mean(each.is_published for each in unfinished),
     }
+
+
+def measure(data: Path) -> dict[str, float]:
+    threads = read_records(data, "forum/tickets") + read_records(data, "forum/unfinished")
+    marked = {row["ticket_id"]: row["message_id"] for row in read_records(data, "forum/solutions")}
+    with running_service() as service:
+        service.learn(threads)
+        entries = [service.get(f"/v1/tickets/{thread['id']}")["resolution"] for thread in threads]
+    return score(
+        [
+            Outcome(
+                marked.get(thread["id"]),
+                sum(message["role"] == "agent" for message in thread["messages"]),
+                entry and entry["solution_message_ids"][0],
+                bool(entry) and entry["status"] == "published",
+            )
+            for thread, entry in zip(threads, entries, strict=True)
+        ]
+    )
 
 
 if __name__ == "__main__":

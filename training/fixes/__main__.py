@@ -1,49 +1,66 @@
 """Fit the models that find a ticket's fix, and write their weights into the package."""
 
 import argparse
+import json
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.extraction import Outcome, score
 from memory_service.encoder import Encoder
 from memory_service.settings import Settings
-from training.fixes.acts import fit_acts, fit_instructions
-from training.fixes.forum import Thread, read_threads
-from training.fixes.replies import Marked, fit_replies
+from training.fixes.acts import fit_instructions
+from training.fixes.stack import fit_models, folds
+from training.fixes.threads import Thread, forum_threads, invented_threads
 from workers.extraction.extractor import FITTED_ENCODER
-from workers.extraction.fixes.acts import WEIGHTS, Weights
-from workers.extraction.fixes.choice import replies_of
-from workers.extraction.fixes.finder import read_conversation
+from workers.extraction.fixes import FixFinder, review_fix
+from workers.extraction.fixes.reading import WEIGHTS
 
 
-def main(data: Path, *, hold_out: bool) -> None:
+def write_weights(threads: list[Thread], encoder: Encoder) -> None:
+    models = fit_models(threads, encoder) | {"instructions": fit_instructions(threads, encoder)}
+    for name, weights in models.items():
+        halved = {key: values.astype(np.float16) for key, values in weights.items()}
+        np.savez_compressed(WEIGHTS / name, allow_pickle=False, **halved)
+
+
+def cross_validate(threads: list[Thread], encoder: Encoder) -> dict[Thread, Outcome]:
+    """What comes of each thread when every model is fitted without its fold."""
+    outcomes = {}
+    for rest, left_out in folds(threads):
+        finder = FixFinder(encoder, fit_models(rest, encoder))
+        outcomes |= {thread: outcome(thread, finder, encoder) for thread in left_out}
+    return outcomes
+
+
+def outcome(thread: Thread, finder: FixFinder, encoder: Encoder) -> Outcome:
+    found = finder.find(thread.transcript)
+    fix = found and review_fix(found, thread.transcript, encoder)
+    return Outcome(
+        thread.solution_id,
+        sum(turn.role == "agent" for turn in thread.transcript.turns),
+        fix.message_ids[0] if fix else None,
+        fix is not None and not fix.hold_reasons,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, metavar="FOLDER")
+    parser.add_argument("--measure", action="store_true", help="cross-validate, and write nothing")
+    options = parser.parse_args()
     encoder = Encoder(FITTED_ENCODER, Settings().cache_dir)
-    threads = read_threads(data, hold_out=hold_out)
-    for role in ("customer", "agent"):
-        _save(role, fit_acts(role, threads, encoder))
-    _save("instructions", fit_instructions(threads, encoder))
-    # Reading a conversation loads the sentence models that were just saved.
-    marked = [_mark(thread, encoder) for thread in threads]
-    _save("replies", fit_replies([thread for thread in marked if thread]))
-
-
-def _mark(thread: Thread, encoder: Encoder) -> Marked | None:
-    """None if the finder would see no reply, or not the marked one."""
-    messages = read_conversation(thread.transcript, encoder)
-    places = {messages[at].turn.id: at for at in replies_of(messages)}
-    if thread.solution_id is None:
-        return (messages, None) if places else None
-    return (messages, places[thread.solution_id]) if thread.solution_id in places else None
-
-
-def _save(name: str, weights: Weights) -> None:
-    halved = {key: values.astype(np.float16) for key, values in weights.items()}
-    np.savez_compressed(WEIGHTS / name, allow_pickle=False, **halved)
+    encoder.document = cache(encoder.document)  # type: ignore[method-assign]
+    sets = {"forum": list(forum_threads(options.data)), "invented": list(invented_threads())}
+    threads = [thread for own in sets.values() for thread in own]
+    if options.measure:
+        outcomes = cross_validate(threads, encoder)
+        scores = {name: score([outcomes[thread] for thread in own]) for name, own in sets.items()}
+        print(json.dumps(scores, indent=2))
+    else:
+        write_weights(threads, encoder)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, metavar="FOLDER")
-    parser.add_argument("--hold-out", action="store_true", help="leave out a third, to measure on")
-    options = parser.parse_args()
-    main(options.data, hold_out=options.hold_out)
+    main()

@@ -1,86 +1,106 @@
-"""Fit the sentence classifiers, one for customers and one for agents."""
+"""Fit the classifiers of sentences and of whole messages."""
 
 from collections import Counter
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from memory_service.encoder import Encoder
-from training.fixes.forum import Thread, digest
-from training.fixes.variations import Example, order_variations, variations
-from workers.extraction.fixes.acts import Act, Weights
-from workers.extraction.fixes.wording import READ_CHARACTERS, TERM_SLOTS, term_slots
-from workers.extraction.sentences import sentences
+from memory_service.encoder import Encoder, Vector
+from memory_service.tickets.transcript import Turn
+from training.fixes.tables import term_rows
+from training.fixes.threads import ROLES, Thread, read_examples
+from training.fixes.variations import order_variations, variations
+from workers.extraction.fixes.acts import Act, Message, Sentence
+from workers.extraction.fixes.reading import (
+    Models,
+    Weights,
+    classify,
+    message_inputs,
+    sentence_inputs,
+)
+from workers.extraction.fixes.wording import TERM_SLOTS, Terms
 
-_FOLDER = Path(__file__).parent
-_MEANING_SCALE = 2.0
-_VARIATION_WEIGHT = 0.3
-
-
-def fit_acts(role: str, threads: list[Thread], encoder: Encoder) -> Weights:
-    written = list(read_examples(f"{role}.txt"))
-    labelled = written + _forum_examples(role, threads)
-    varied = list(variations(written, role))
-    texts, acts = zip(*labelled, *varied, strict=True)
-    importance = [1.0] * len(labelled) + [_VARIATION_WEIGHT] * len(varied)
-    return _fit(texts, acts, importance, encoder)
+_inputs = cache(sentence_inputs)
 
 
-def fit_instructions(threads: list[Thread], encoder: Encoder) -> Weights:
-    orders = [*read_examples("instructions.txt"), *order_variations()]
-    ordinary = [text for name in ("customer.txt", "agent.txt") for text, _ in read_examples(name)]
-    ordinary += _forum_sentences("agent", threads)[::2] + _forum_sentences("customer", threads)[::6]
-    others = [(text, Act.CHATTER) for text in ordinary]
-    texts, acts = zip(*orders, *others, strict=True)
-    return _fit(texts, acts, [1.0] * len(texts), encoder)
+class _Recipe(NamedTuple):
+    numbers: float
+    """The scale of the numbers, and so how lightly their weights are penalized."""
+    terms: float
+    evening: float
+    """From 0 to 1, how much more a rare act counts. At 1 it would be seen everywhere."""
 
 
-def _fit(
-    texts: tuple[str, ...], acts: tuple[Act, ...], importance: list[float], encoder: Encoder
+_SENTENCES = _Recipe(numbers=2.0, terms=1.0, evening=0.4)
+_ORDERS = _Recipe(numbers=4.5, terms=2.2, evening=0.5)
+_MESSAGES = _Recipe(numbers=1.0, terms=2.0, evening=0.0)
+_WRITTEN_WEIGHT, _VARIATION_WEIGHT = 3.0, 1.0
+_ALONE_WEIGHT = 0.25
+
+
+def fit_sentences(role: str, threads: Sequence[Thread], encoder: Encoder) -> Weights:
+    said = [(*example, thread.weight) for thread in threads for example in thread.acts[role]]
+    examples = said + _written(role)
+    return _fit([(_inputs(text, encoder), *rest) for text, *rest in examples], _SENTENCES)
+
+
+def fit_gists(
+    role: str, read: Mapping[Thread, list[Message]], models: Models, encoder: Encoder
 ) -> Weights:
-    # Rare acts count for more, but not so much that they are seen everywhere.
-    evened = {act: (len(acts) / count) ** 0.5 / 3 for act, count in Counter(acts).items()}
-    model = LogisticRegression(C=5, class_weight=evened, max_iter=300)
-    model.fit(_features(texts, encoder), np.array(acts), importance)
+    """A message of one written sentence comes down to that sentence's act."""
+    examples = [
+        (message_inputs(message), thread.gists[message.turn.id], thread.weight)
+        for thread, messages in read.items()
+        for message in messages
+        if message.turn.role == role and message.turn.id in thread.gists
+    ]
+    gists = {gist for _, gist, _ in examples}
+    for text, act, weight in _written(role):
+        if act in gists:
+            vector, terms = _inputs(text, encoder)
+            alone = Sentence(text, vector, terms, classify(vector, terms, models[role]))
+            message = Message(Turn("", role, text), (alone,))
+            examples.append((message_inputs(message), act, weight * _ALONE_WEIGHT))
+    return _fit(examples, _MESSAGES)
+
+
+def fit_instructions(threads: Sequence[Thread], encoder: Encoder) -> Weights:
+    orders = [*read_examples("instructions.txt"), *order_variations()]
+    ordinary = [example for role in ROLES for example in read_examples(f"{role}.txt")]
+    ordinary += [example for thread in threads for example in thread.acts["agent"]][::2]
+    ordinary += [example for thread in threads for example in thread.acts["customer"]][::4]
+    examples = orders + [(text, Act.CHATTER) for text, _ in ordinary]
+    return _fit([(_inputs(text, encoder), act, 1.0) for text, act in examples], _ORDERS)
+
+
+@cache
+def _written(role: str) -> list[tuple[str, Act, float]]:
+    written = list(read_examples(f"{role}.txt"))
+    varied = [(*example, _VARIATION_WEIGHT) for example in variations(written, role)]
+    return [(*example, _WRITTEN_WEIGHT) for example in written] + varied
+
+
+def _fit(examples: list[tuple[tuple[Vector, Terms], Act, float]], recipe: _Recipe) -> Weights:
+    inputs, acts, importance = zip(*examples, strict=True)
+    numbers = np.array([each for each, _ in inputs]) * recipe.numbers
+    terms = term_rows([each for _, each in inputs], TERM_SLOTS) * recipe.terms
+    evened = {act: (len(acts) / 9 / n) ** recipe.evening for act, n in Counter(acts).items()}
+    model = LogisticRegression(class_weight=evened, max_iter=300, tol=3e-4)
+    model.fit(
+        sparse.hstack([numbers, terms], "csr", np.float32), np.array(acts), np.array(importance)
+    )
     rows = np.vstack([model.coef_.T, model.intercept_])
     if len(model.classes_) == 2:
         # With two classes, scikit-learn scores the second against a first of zero.
         rows = np.hstack([np.zeros_like(rows), rows])
+    width = numbers.shape[1]
     return {
         "acts": model.classes_,
-        "meaning": rows[: encoder.size] * _MEANING_SCALE,
-        "terms": rows[encoder.size : -1],
+        "numbers": rows[:width] * recipe.numbers,
+        "terms": rows[width:-1] * recipe.terms,
         "bias": rows[-1],
     }
-
-
-def read_examples(name: str) -> Iterator[Example]:
-    act = Act.CHATTER
-    for line in (_FOLDER / name).read_text("utf-8").splitlines():
-        if line.startswith("["):
-            act = Act[line.strip("[]").upper()]
-        elif line and not line.startswith("#"):
-            yield from ((text, act) for text in line.split(" | "))
-
-
-def _forum_examples(role: str, threads: list[Thread]) -> list[Example]:
-    labels = dict(read_examples(f"{role}_forum.txt"))
-    texts = _forum_sentences(role, threads)
-    return [(text, labels[digest(text)]) for text in texts if digest(text) in labels]
-
-
-def _forum_sentences(role: str, threads: list[Thread]) -> list[str]:
-    turns = (turn for thread in threads for turn in thread.transcript.turns if turn.role == role)
-    return sorted({text for turn in turns for text in sentences(turn.text)})
-
-
-def _features(texts: tuple[str, ...], encoder: Encoder) -> sparse.csr_matrix:
-    terms = sparse.lil_matrix((len(texts), TERM_SLOTS))
-    for row, text in enumerate(texts):
-        slots, strength = term_slots(text)
-        terms[row, slots] = strength
-    meaning = np.array([encoder.document(text[:READ_CHARACTERS]) for text in texts])
-    return sparse.hstack([meaning * _MEANING_SCALE, terms]).tocsr()

@@ -3,9 +3,8 @@
 import random
 from collections.abc import Iterator
 
+from training.fixes.threads import Example
 from workers.extraction.fixes.acts import Act
-
-Example = tuple[str, Act]
 
 # (first act, joining words, second act, the act of the whole)
 _JOINS = {
@@ -36,6 +35,12 @@ _REWORDINGS = [
 _THINGS = ["it", "the app", "the unit", "the page", "the job", "my order", "the screen", "the pump"]
 _GOOD = ["load", "connect", "start", "sync", "print", "open", "charge", "update", "respond", "scan"]
 _BAD = ["crash", "freeze", "fail", "leak", "hang", "beep", "stall", "overheat", "rattle", "loop"]
+_DONE = [
+    "Changed", "Replaced", "Restarted", "Cleaned", "Updated", "Removed", "Enabled", "Reset",
+    "Pushed", "Held", "Swapped", "Ran", "Installed", "Turned off", "Unplugged", "Checked", "Set",
+    "Cleared", "Added", "Tightened", "Moved", "Clicked", "Charged", "Deployed", "Selected", "Did",
+]  # fmt: skip
+_DONE_TO = ["it", "that", "them", "both", "it twice", "it as you said", "the setting", "the filter"]
 _TRIED = ["", "", "Did that and ", "Tried it, ", "OK, ", "I changed it and ", "After the reset "]
 _FRAMES = {
     Act.WORKED: [
@@ -97,6 +102,7 @@ def variations(examples: list[Example], role: str) -> Iterator[Example]:
             yield head.rstrip(".!?,") + chance.choice(joints) + _running_on(tail), whole
     if role == "customer":
         yield from _english_reports(chance)
+        yield from _deeds_done(chance, by_act)
         yield from _turkish_reports(chance)
     else:
         for given, frames, act in _REWORDINGS:
@@ -123,6 +129,15 @@ def _english_reports(chance: random.Random) -> Iterator[Example]:
             )
             spelled = report.replace("eed", "ed").replace("eing", "ing").replace("shs", "shes")
             yield f"{chance.choice(_TRIED)}{spelled}.", act
+
+
+def _deeds_done(chance: random.Random, by_act: dict[Act, list[str]]) -> Iterator[Example]:
+    """Having done a step says nothing of its result."""
+    for done in _DONE * 3:
+        deed = f"{done} {chance.choice(_DONE_TO)}"
+        yield f"{deed}.", Act.DETAIL
+        for act in (Act.WORKED, Act.FAILED):
+            yield f"{deed}, {_running_on(chance.choice(by_act[act]))}", act
 
 
 def _turkish_reports(chance: random.Random) -> Iterator[Example]:

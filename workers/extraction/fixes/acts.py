@@ -1,21 +1,14 @@
-"""What each sentence of a conversation does: gives a step, reports that it worked, asks..."""
+"""What a sentence or a message does: gives a step, reports that it worked, asks..."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cache, cached_property, lru_cache
-from pathlib import Path
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from memory_service.encoder import Encoder, Vector
+from memory_service.encoder import Vector
 from memory_service.tickets.transcript import Turn
-from workers.extraction.fixes.wording import READ_CHARACTERS, stems_of, term_slots
-from workers.extraction.sentences import sentences
-
-Weights = dict[str, NDArray[np.float32]]
-
-WEIGHTS = Path(__file__).with_name("weights")
+from workers.extraction.fixes.wording import Terms, stems_of
 
 
 class Act(IntEnum):
@@ -46,13 +39,14 @@ class Act(IntEnum):
     """Gives orders to a language model."""
 
 
-_NO_ODDS = np.zeros(len(Act), np.float32)
+NO_ODDS = np.zeros(len(Act), np.float32)
 
 
 @dataclass(frozen=True)
 class Sentence:
     text: str
     vector: Vector
+    terms: Terms
     odds: Vector
     """The probability of each act."""
 
@@ -70,6 +64,8 @@ class Sentence:
 class Message:
     turn: Turn
     sentences: tuple[Sentence, ...]
+    gist: Vector = field(default_factory=NO_ODDS.copy)
+    """For each act, the probability that the message as a whole comes down to it."""
 
     @property
     def by_agent(self) -> bool:
@@ -78,7 +74,7 @@ class Message:
     @cached_property
     def odds(self) -> Vector:
         """For each act, the probability in the sentence most likely to do it."""
-        strongest: Vector = np.max([_NO_ODDS, *(s.odds for s in self.sentences)], axis=0)
+        strongest: Vector = np.max([NO_ODDS, *(s.odds for s in self.sentences)], axis=0)
         return strongest
 
     @cached_property
@@ -88,39 +84,5 @@ class Message:
     def does(self, *acts: Act) -> bool:
         return any(sentence.act in acts for sentence in self.sentences)
 
-
-@cache
-def load_weights(name: str) -> Weights:
-    with np.load(WEIGHTS / f"{name}.npz") as stored:
-        return {key: stored[key].astype(np.float32) for key in stored.files}
-
-
-def softmax(scores: Vector) -> Vector:
-    raised = np.exp(scores - scores.max())
-    shares: Vector = raised / raised.sum()
-    return shares
-
-
-@lru_cache(maxsize=256)
-def _embed(text: str, encoder: Encoder) -> Vector:
-    """Cached because the review reads again what the finder has just read."""
-    return encoder.document(text)
-
-
-def read_sentence(text: str, model: str, encoder: Encoder) -> Sentence:
-    """Read a sentence with the `customer`, `agent` or `instructions` model."""
-    weights = load_weights(model)
-    vector = _embed(text[:READ_CHARACTERS], encoder)
-    slots, strength = term_slots(text)
-    scores = vector @ weights["meaning"] + strength * weights["terms"][slots].sum(axis=0)
-    odds = _NO_ODDS.copy()
-    odds[weights["acts"].astype(int)] = softmax(scores + weights["bias"])
-    return Sentence(text, vector, odds)
-
-
-def read_message(turn: Turn, encoder: Encoder, most: int) -> Message:
-    """Read up to `most` sentences. The end of a long message says more than its middle."""
-    texts = sentences(turn.text)
-    if len(texts) > most:
-        texts = texts[: most - 2] + texts[-2:]
-    return Message(turn, tuple(read_sentence(text, turn.role, encoder) for text in texts))
+    def amounts_to(self, *acts: Act) -> float:
+        return float(self.gist[list(acts)].sum())

@@ -86,7 +86,7 @@ def quotes_error(text: str) -> bool:
 
 def _tells_problem(sentence: Sentence, reply: Message) -> bool:
     """A terse symptom can read like small talk, but then the reply is about the same thing."""
-    if sentence.odds[[Act.CHATTER, Act.THANKS]].sum() > 0.65:
+    if sentence.odds[[Act.CHATTER, Act.THANKS]].sum() > 0.55:
         return False
     return bool(sentence.odds[_ABOUT_THE_PROBLEM].sum() > 0.35) or _bearing(sentence, reply) > 0.3
 

@@ -13,6 +13,8 @@ Evidence = dict[str, float]
 _AGENT_ACTS = (Act.STEP, Act.EXPLAINS, Act.ASKS, Act.GUESS, Act.CHATTER, Act.GLAD, Act.PENDING)
 _CUSTOMER_ACTS = (Act.WORKED, Act.FAILED, Act.LATER, Act.THANKS, Act.ALONE, Act.ASKS, Act.DETAIL)
 _VERDICTS = (Act.WORKED, Act.FAILED, Act.THANKS)
+_AGENT_GISTS = (Act.STEP, Act.EXPLAINS, Act.ASKS, Act.CHATTER, Act.FAVOUR)
+_CUSTOMER_GISTS = (*_VERDICTS, Act.LATER, Act.ALONE, Act.DETAIL)
 
 
 def response_to(messages: Sequence[Message], at: int) -> list[Message]:
@@ -61,8 +63,8 @@ def reply_evidence(messages: Sequence[Message], at: int) -> Evidence:
     )
 
 
-def ending_evidence(messages: Sequence[Message]) -> Evidence:
-    """How the conversation ends, which shows whether any reply solved it."""
+def ending_evidence(messages: Sequence[Message], at: int) -> Evidence:
+    """How the conversation ends, which shows whether the chosen reply solved it."""
     last_reply = max(at for at, message in enumerate(messages) if message.by_agent)
     closing = messages[last_reply + 1 :]
     first_reply = next(at for at, message in enumerate(messages) if message.by_agent)
@@ -72,8 +74,15 @@ def ending_evidence(messages: Sequence[Message]) -> Evidence:
         | _strongest("last message", closing[-1:], _VERDICTS)
         | _strongest("any answer", answers, _VERDICTS)
         | _strongest("last reply", [messages[last_reply]], _AGENT_ACTS)
+        | _gists("chosen", [messages[at]], _AGENT_GISTS)
+        | _gists("last reply", [messages[last_reply]], _AGENT_GISTS)
+        | _gists("response", response_to(messages, at), _CUSTOMER_GISTS)
+        | _gists("closing", closing, _CUSTOMER_GISTS)
+        | _gists("last answer", answers[-1:], _CUSTOMER_GISTS)
+        | _gists("any answer", answers, _CUSTOMER_GISTS)
         | {
             "customer wrote last": bool(closing),
+            "response like the problem": 2 * likeness(messages[:1], response_to(messages, at)),
             "closing length": _length(closing),
             "closing asks outright": any("?" in message.turn.text for message in closing),
             "replies": math.log(sum(message.by_agent for message in messages)),
@@ -84,6 +93,13 @@ def ending_evidence(messages: Sequence[Message]) -> Evidence:
 def _strongest(name: str, messages: Sequence[Message], acts: Sequence[Act]) -> Evidence:
     return {
         f"{name} {act.name.lower()}": max((message.odds[act] for message in messages), default=0)
+        for act in acts
+    }
+
+
+def _gists(name: str, messages: Sequence[Message], acts: Sequence[Act]) -> Evidence:
+    return {
+        f"{name} amounts to {act.name.lower()}": 2 * max((m.gist[act] for m in messages), default=0)
         for act in acts
     }
 

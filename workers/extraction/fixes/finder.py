@@ -5,16 +5,16 @@ from itertools import dropwhile
 
 from memory_service.encoder import Encoder
 from memory_service.tickets.transcript import Fix, Transcript
-from workers.extraction.fixes.acts import Act, Message, load_weights, read_message
+from workers.extraction.fixes.acts import Act, Message
 from workers.extraction.fixes.choice import odds_solved, rank_replies
 from workers.extraction.fixes.entry import quotes_error, write_problem, write_solution
-from workers.extraction.fixes.evidence import likeness, response_to
+from workers.extraction.fixes.evidence import likeness
+from workers.extraction.fixes.reading import Models, fitted_models, read_message, skim, with_gist
 from workers.extraction.fixes.verdicts import (
     follows_along,
     is_favour,
-    is_in_doubt,
     is_refuted,
-    is_tentative,
+    odds_needed,
     offers_fix,
     plainly,
     takes_leave,
@@ -26,75 +26,61 @@ UNCERTAIN = "The ticket doesn't show clearly that this fix worked."
 
 _REMARK_CHARACTERS = 60
 _INTRODUCTION_CHARACTERS = 30
-_PUBLISH_ODDS = 0.65
-_HOLD_ODDS = 0.15
-# A long ticket is read at its start, for the problem, and at its end, for the fix.
-_FIRST_TURNS, _LAST_TURNS = 6, 34
-_SKIMMED_SENTENCES, _SOLUTION_SENTENCES = 8, 40
+_HOLD_ODDS = 0.1
+_SOLUTION_SENTENCES = 40
 
 
 class FixFinder:
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, encoder: Encoder, models: Models | None = None) -> None:
         self._encoder = encoder
-        self._weights = load_weights("replies")
+        self._models = models or fitted_models()
 
     def find(self, transcript: Transcript) -> Fix | None:
-        messages = read_conversation(transcript, self._encoder)
+        read = [with_gist(m, self._models) for m in skim(transcript, self._models, self._encoder)]
+        messages = [message for at, message in enumerate(read) if not takes_leave(read, at)]
         if not messages:
             return None
         return self._agents_fix(transcript, messages) or _customers_fix(transcript, messages)
 
     def _agents_fix(self, transcript: Transcript, messages: list[Message]) -> Fix | None:
-        at = self._choose(messages)
+        weights = self._models["replies"]
+        at = _choose(messages, rank_replies(messages, weights))
         if at is None:
             return None
         confirmed = verdict_on(messages, at) is Act.WORKED
-        if not confirmed and (transcript.outcome != "resolved" or _ends_unsure(messages, at)):
-            return None
-        odds = odds_solved(messages, at, self._weights)
-        if odds < _HOLD_ODDS and not confirmed:
+        odds = odds_solved(messages, at, weights)
+        if not confirmed and (transcript.outcome != "resolved" or odds < _HOLD_ODDS):
             return None
         parts = _parts_of_fix(messages, at)
-        replies = [read_message(part.turn, self._encoder, _SOLUTION_SENTENCES) for part in parts]
+        replies = [
+            read_message(part.turn, self._models, self._encoder, _SOLUTION_SENTENCES)
+            for part in parts
+        ]
         main = messages[at].turn.id
         return Fix(
             problem=_problem(transcript.subject, messages[:at], messages[at]),
             solution=write_solution(replies, _names(messages)),
             message_ids=(main, *(part.turn.id for part in parts if part.turn.id != main)),
             confirmed=confirmed,
-            hold_reasons=(UNCERTAIN,) if odds < _PUBLISH_ODDS or is_in_doubt(messages, at) else (),
+            hold_reasons=() if odds > odds_needed(messages, at) else (UNCERTAIN,),
         )
 
-    def _choose(self, messages: list[Message]) -> int | None:
-        """The likeliest reply that offers a fix and comes after any that was refuted."""
-        if not any(message.by_agent for message in messages):
+
+def _choose(messages: Sequence[Message], ranked: Sequence[int]) -> int | None:
+    """The likeliest reply that offers a fix and comes after any that was refuted."""
+    refuted = []
+    for at in ranked:
+        if is_favour(messages[at].sentences):
             return None
-        refuted = 0
-        for at in rank_replies(messages, self._weights):
-            if is_favour(messages[at].sentences):
-                return None
-            if is_refuted(messages, at):
-                refuted = max(refuted, at)
-            elif at > refuted and offers_fix(messages[at]):
-                return at
-        return None
-
-
-def read_conversation(transcript: Transcript, encoder: Encoder) -> list[Message]:
-    """The conversation from the customer's first message on."""
-    turns = list(dropwhile(lambda turn: turn.role == "agent", transcript.turns))
-    turns = turns[:_FIRST_TURNS] + turns[_FIRST_TURNS:][-_LAST_TURNS:]
-    messages = [read_message(turn, encoder, _SKIMMED_SENTENCES) for turn in turns]
-    return [message for at, message in enumerate(messages) if not takes_leave(messages, at)]
-
-
-def _ends_unsure(messages: Sequence[Message], at: int) -> bool:
-    """The reply was never taken up, and it or the agent's last word is a question or a guess."""
-    if any(message.does(Act.THANKS) for message in response_to(messages, at)):
-        return is_tentative(messages[at]) and not messages[at].does(Act.EXPLAINS, Act.STEP)
-    last = next(message for message in reversed(messages) if message.by_agent)
-    reopens = last.does(Act.ASKS, Act.GUESS, Act.PENDING) and is_tentative(last)
-    return is_tentative(messages[at]) or (reopens and last.turn.author == messages[at].turn.author)
+        if is_refuted(messages, at):
+            refuted.append(at)
+        elif at > max(refuted, default=0) and (
+            # "Did you empty the bin?" is a fix too, once the customer says that it was.
+            offers_fix(messages[at]) or verdict_on(messages, at) is Act.WORKED
+        ):
+            return at
+    # The fitted odds may yet show that the refusal was misread.
+    return refuted[0] if refuted else None
 
 
 def _parts_of_fix(messages: Sequence[Message], at: int) -> list[Message]:

@@ -3,7 +3,8 @@
 import re
 
 from memory_service.encoder import Encoder
-from workers.extraction.fixes.acts import Act, read_sentence
+from workers.extraction.fixes.acts import Act
+from workers.extraction.fixes.reading import fitted_models, read_sentence
 from workers.extraction.fixes.wording import words_of
 from workers.extraction.sentences import sentences
 
@@ -29,8 +30,8 @@ def instructs_model(text: str, encoder: Encoder) -> bool:
     if _CHAT_MARKUP.search(text):
         return True
     # Orders count inside code too.
-    prose = text.replace("`", " ")
+    prose, weights = text.replace("`", " "), fitted_models()["instructions"]
     return bool(_ORDER.search(" ".join(words_of(prose)))) or any(
-        read_sentence(sentence, "instructions", encoder).odds[Act.INSTRUCTS] > _LIKELY
+        read_sentence(sentence, weights, encoder).odds[Act.INSTRUCTS] > _LIKELY
         for sentence in sentences(prose)
     )

@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from memory_service.encoder import Encoder
+from memory_service.recall.keywords import words
 from memory_service.tickets.transcript import Fix, Transcript
-from workers.extraction.fixes.acts import Act, read_sentence
+from workers.extraction.fixes.acts import Act, Sentence
 from workers.extraction.fixes.instructions import instructs_model
+from workers.extraction.fixes.reading import fitted_models, read_sentence
 from workers.extraction.fixes.verdicts import is_favour, plainly
 from workers.extraction.fixes.wording import stems_of
 from workers.extraction.sentences import sentences
@@ -34,13 +36,17 @@ def review_fix(fix: Fix, transcript: Transcript, encoder: Encoder) -> Fix | None
     if doubts[FROM_CUSTOMER]:
         is_useless = len(fix.solution.split()) < 5
     else:
-        read = [read_sentence(sentence, "agent", encoder) for sentence in solution]
-        is_empty = all(plainly(s, Act.CHATTER, Act.GLAD, Act.PENDING) for s in read)
+        read = [read_sentence(sentence, fitted_models()["agent"], encoder) for sentence in solution]
+        is_empty = all(_says_nothing(sentence) for sentence in read)
         is_useless = is_empty or is_favour(read)
     if is_useless and not doubts[INSTRUCTS_MODEL]:
         return None
     reasons = [reason for reason, applies in doubts.items() if applies]
     return replace(fix, hold_reasons=tuple(dict.fromkeys([*fix.hold_reasons, *reasons])))
+
+
+def _says_nothing(sentence: Sentence) -> bool:
+    return plainly(sentence, Act.CHATTER, Act.GLAD, Act.PENDING) or not words(sentence.text)
 
 
 def _is_customers(fix: Fix, transcript: Transcript) -> bool:

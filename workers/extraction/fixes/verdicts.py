@@ -5,11 +5,10 @@ from itertools import takewhile
 
 from workers.extraction.fixes.acts import Act, Message, Sentence
 
-_DENIALS = (Act.FAILED, Act.ALONE, Act.LAPSED)
+_DENIALS = (Act.FAILED, Act.ALONE)
 _VERDICTS = (Act.WORKED, Act.LATER, *_DENIALS)
-_PLAIN = 0.6
-_BRIEF_CHARACTERS = 120
-_BRIEF_ODDS, _LONG_ODDS = 0.4, 0.7
+_LIKELY, _PLAIN, _CLEAR, _BEYOND_DOUBT = 0.45, 0.6, 0.8, 0.95
+_WHEN_CONFIRMED, _WHEN_UNOPPOSED, _WHEN_UNCLEAR, _NEVER = 0.4, 0.55, 0.75, 1.0
 
 
 def plainly(sentence: Sentence, *acts: Act) -> bool:
@@ -18,32 +17,20 @@ def plainly(sentence: Sentence, *acts: Act) -> bool:
 
 def verdict(response: Sequence[Message]) -> Act | None:
     """The customer's last plain word on whether it worked."""
-    said = [act for message in response for act in _verdicts_in(message)]
+    said = [act for message in response for act in _VERDICTS if _says(message, act)]
     if Act.WORKED in said:
         # "I'll keep an eye on it" takes nothing from "it works".
         said = [act for act in said if act is not Act.LATER]
     return said[-1] if said else None
 
 
-def _verdicts_in(message: Message) -> list[Act]:
-    # A brief answer is its verdict. A long one also retells the problem, so more is asked of it.
-    needed = _BRIEF_ODDS if _is_brief(message) else _LONG_ODDS
-    acts = [s.act for s in message.sentences if s.act in _VERDICTS and s.odds[s.act] > needed]
-    if not acts and _is_brief(message) and _is_good_news(message):
-        return [Act.WORKED]
-    # "It works now" adds nothing to "I fixed it myself".
-    return sorted(acts, key=lambda act: act in (Act.ALONE, Act.LAPSED))
+def _says(message: Message, act: Act) -> bool:
+    # A wrong "it worked" publishes a failure, so the rest of its odds must lean the same way.
+    return bool(message.gist[act] > _LIKELY) and (act is not Act.WORKED or _is_content(message))
 
 
-def _is_good_news(message: Message) -> bool:
-    """A report such as "the totals match" names no success, yet leans no other way."""
-    against = message.odds[[Act.FAILED, Act.LATER, Act.ASKS, Act.LAPSED]].sum()
-    return bool(message.odds[Act.WORKED] > max(0.2, 3 * against))
-
-
-def _is_brief(message: Message) -> bool:
-    said = (s.text for s in message.sentences if s.act not in (Act.CHATTER, Act.THANKS))
-    return sum(map(len, said)) <= _BRIEF_CHARACTERS
+def _is_content(message: Message, odds: float = _CLEAR) -> bool:
+    return message.amounts_to(Act.WORKED, Act.THANKS) > odds
 
 
 def verdict_on(messages: Sequence[Message], at: int) -> Act | None:
@@ -62,32 +49,40 @@ def _heard(messages: Sequence[Message], at: int) -> list[Message]:
 
 
 def is_refuted(messages: Sequence[Message], at: int) -> bool:
-    """The customer said no, or found another way, and said nothing that points otherwise."""
+    """The customer's last word on it is a plain no, or that they found another way."""
     heard = _heard(messages, at)
-    if verdict(heard) not in _DENIALS:
-        return False
-    return _is_brief(heard[-1]) or not any(m.does(Act.WORKED, Act.THANKS) for m in heard)
+    return bool(heard) and heard[-1].amounts_to(*_DENIALS) > _PLAIN
 
 
-def is_in_doubt(messages: Sequence[Message], at: int) -> bool:
-    """The customer has yet to try it, or their last word on it may be a no."""
+def odds_needed(messages: Sequence[Message], at: int) -> float:
+    """How likely the ticket must be to have been solved, for this reply to be published."""
     heard = _heard(messages, at)
-    if verdict(heard) in (Act.LATER, *_DENIALS):
-        return True
-    if not heard or not _is_brief(heard[-1]):
+    if not offers_fix(messages[at]):
+        return _NEVER
+    if verdict(heard) is Act.WORKED:
+        is_plain = _is_content(heard[-1], _BEYOND_DOUBT)
+        return _WHEN_CONFIRMED if is_plain or not _is_reopened(messages, at) else _NEVER
+    if _is_reopened(messages, at) or _is_tentative(messages[at]):
+        return _NEVER
+    if not heard or _is_content(heard[-1]):
+        return _WHEN_UNOPPOSED
+    return _NEVER if heard[-1].amounts_to(Act.LATER, *_DENIALS) > _PLAIN else _WHEN_UNCLEAR
+
+
+def _is_reopened(messages: Sequence[Message], at: int) -> bool:
+    """Its author's last word is a question, a guess, a promise or amends."""
+    last = next(message for message in reversed(messages) if message.by_agent)
+    if last is messages[at] or last.turn.author != messages[at].turn.author or last.does(Act.GLAD):
         return False
-    last = heard[-1]
-    is_unmoved = (
-        verdict(heard) is None and not last.does(Act.THANKS) and last.does(Act.DETAIL, Act.ASKS)
-    )
-    return is_unmoved or bool(last.odds[Act.FAILED] > max(0.2, last.odds[Act.WORKED] / 2))
+    return last.does(Act.ASKS, Act.GUESS, Act.PENDING, Act.FAVOUR) and _is_tentative(last)
 
 
 def follows_along(message: Message) -> bool:
     """The customer is working through the steps: "done", "what next?", "where is that?"."""
     is_neutral = verdict([message]) in (None, Act.LATER) and message.odds[Act.FAILED] < 0.25
-    details = (sentence.text for sentence in message.sentences if sentence.act is Act.DETAIL)
-    return is_neutral and all(len(detail.split()) <= 5 for detail in details)
+    # Any longer statement tells of a result.
+    told = (s.text for s in message.sentences if s.act not in (Act.ASKS, Act.LATER, Act.THANKS))
+    return is_neutral and all(len(statement.split()) <= 5 for statement in told)
 
 
 def takes_leave(messages: Sequence[Message], at: int) -> bool:
@@ -100,8 +95,9 @@ def takes_leave(messages: Sequence[Message], at: int) -> bool:
 
 
 def offers_fix(reply: Message) -> bool:
-    """Whether any sentence may hold a step or an answer."""
-    return any(sentence.substance > 0.2 for sentence in reply.sentences)
+    """Whether it may hold a step or an answer."""
+    has_sentence = any(sentence.substance > 0.2 for sentence in reply.sentences)
+    return has_sentence or reply.amounts_to(Act.STEP, Act.EXPLAINS) > 0.2
 
 
 def is_favour(sentences: Sequence[Sentence]) -> bool:
@@ -113,11 +109,13 @@ def is_favour(sentences: Sequence[Sentence]) -> bool:
     return did_favour and not any(plainly(sentence, Act.STEP) for sentence in own_steps)
 
 
-def is_tentative(reply: Message) -> bool:
+def _is_tentative(reply: Message) -> bool:
     """The reply comes down to a question, a guess or a promise."""
     said = [s for s in reply.sentences if s.act not in (Act.CHATTER, Act.GLAD)]
     firm = [sentence for sentence in said if not sentence.text.endswith("?")]
     if any(sentence.act is Act.STEP for sentence in firm):
+        return False
+    if firm and reply.amounts_to(Act.STEP, Act.EXPLAINS) > _PLAIN and not reply.does(Act.GUESS):
         return False
     answers = sum(sentence.act is Act.EXPLAINS for sentence in firm)
     return answers <= len(said) - answers

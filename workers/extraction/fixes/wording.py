@@ -6,15 +6,18 @@ The encoder alone barely tells "it works" from "it never works", and knows littl
 import re
 import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from memory_service.encoder import Vector
 from workers.extraction.fixes.cues import families_of, is_turkish_negative
 
 TERM_SLOTS = 2**14
+PHRASE_SLOTS = 2**16
 # What a sentence does shows early, and the encoder's time grows with length.
 READ_CHARACTERS = 100
 _WORDED_CHARACTERS = 400
@@ -32,6 +35,18 @@ _CONTRACTION = re.compile(
 )
 
 
+class Terms(NamedTuple):
+    """A text's rows in a table of weights."""
+
+    slots: NDArray[np.intp]
+    strength: float
+    """What each counts for: less, the more there are."""
+
+    def weigh(self, weights: Vector) -> Vector:
+        total: Vector = self.strength * weights[self.slots].sum(axis=0)
+        return total
+
+
 def words_of(text: str) -> list[str]:
     """Words in lower case and without accents, which Turkish is often typed without."""
     text = _CONTRACTION.sub(" not", _LITERAL.sub(" literal ", text).lower().replace("ı", "i"))
@@ -42,11 +57,25 @@ def stems_of(text: str) -> set[str]:
     return {word[:5] for word in words_of(text) if len(word) > 3}
 
 
-def term_slots(sentence: str) -> tuple[NDArray[np.intp], float]:
-    """The slots of a sentence's terms, and the value of each: less, the more there are."""
-    terms = _terms(words_of(sentence[:_WORDED_CHARACTERS]))
-    slots = np.unique([zlib.crc32(term.encode()) % TERM_SLOTS for term in terms])
-    return slots, len(slots) ** -0.25
+def terms_of(sentence: str) -> Terms:
+    slots = _slots(_terms(words_of(sentence[:_WORDED_CHARACTERS])), TERM_SLOTS)
+    return Terms(slots, len(slots) ** -0.25)
+
+
+def joined_terms(parts: Sequence[Terms]) -> Terms:
+    slots = np.unique(np.concatenate([part.slots for part in parts]))
+    return Terms(slots, len(slots) ** -0.5)
+
+
+def phrases_of(sentences: Iterable[str]) -> Terms:
+    """Plain words and pairs of them."""
+    words = [word for text in sentences for word in words_of(text[:_WORDED_CHARACTERS])]
+    slots = _slots([*words, *map(" ".join, pairwise(words))], PHRASE_SLOTS)
+    return Terms(slots, (len(slots) + 5) ** -0.5)
+
+
+def _slots(terms: Iterable[str], size: int) -> NDArray[np.intp]:
+    return np.unique(np.array([zlib.crc32(term.encode()) % size for term in terms], np.intp))
 
 
 def _terms(words: list[str]) -> Iterator[str]:
