@@ -13,6 +13,8 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
+from anonymization.onnx_attention import fuse_attention
+
 # Texts run one at a time, so there is no mask. Plain attention then exports to the fewest nodes.
 _PLAIN_ATTENTION = {"attn_implementation": "eager"}
 # What the tokens of these have in common is the model's bias, not meaning.
@@ -79,6 +81,9 @@ def export(model: Embedding | Tagging, folder: Path) -> None:
     graph = onnx.load(full)
     # The shapes recorded while tracing contradict the quantizer's own inference.
     del graph.graph.value_info[:]
+    if isinstance(model, Embedding):
+        # It gains most on two cores, which only questions get.
+        fuse_attention(graph, model.model.transformers_model.config.num_attention_heads)
     # Seven-bit weights can't saturate on processors without VNNI; a scale per channel repays it.
     quantize_dynamic(
         graph,
@@ -86,6 +91,8 @@ def export(model: Embedding | Tagging, folder: Path) -> None:
         weight_type=QuantType.QInt8,
         per_channel=True,
         reduce_range=True,
+        # Nothing can be inferred past the runtime's own nodes.
+        extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
     )
     full.unlink()
     model.tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))

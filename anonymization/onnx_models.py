@@ -21,9 +21,6 @@ from tokenizers import Encoding, Tokenizer
 
 Task = Literal["embedding", "tagging"]
 
-_LOAD = Path("/proc/loadavg")
-_CORES = os.cpu_count() or 1
-
 
 class ModelUnavailableError(OSError):
     """The model could not be fetched or exported."""
@@ -31,7 +28,7 @@ class ModelUnavailableError(OSError):
 
 def exported(name: str, task: Task, cache_dir: Path) -> Path:
     """Return the folder that holds the exported model, exporting it first if need be."""
-    folder = cache_dir / "onnx-2" / f"{quote(name, safe='')}.{task}"
+    folder = cache_dir / "onnx-3" / f"{quote(name, safe='')}.{task}"
     if folder.exists():
         return folder
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -66,25 +63,26 @@ class OnnxModel:
         self._session = _session(self._file, threads=1)
         self._split_session: onnxruntime.InferenceSession | None = None
 
-    def use_idle_core(self) -> None:
-        """From now on split a text over two cores whenever one is idle, for a second copy's RAM."""
-        if _LOAD.exists() and _CORES > 1:
+    def allow_splitting(self) -> None:
+        """Load a second copy, which runs one text on two cores."""
+        if _usable_cores() > 1:
             self._split_session = _session(self._file, threads=2)
 
     def run(self, tokens: Encoding | Sequence[int]) -> NDArray[np.float32]:
         """The text's vector, or each token's label probabilities."""
         return self.outputs(tokens)[0]
 
-    def outputs(self, tokens: Encoding | Sequence[int]) -> list[NDArray[np.float32]]:
+    def outputs(
+        self, tokens: Encoding | Sequence[int], *, split: bool = False
+    ) -> list[NDArray[np.float32]]:
         """Run one text. Int8 scales are set per call, so batching would change its result."""
         ids = np.array([tokens.ids if isinstance(tokens, Encoding) else tokens], dtype=np.int64)
-        session = self._split_session if self._split_session and _has_idle_core() else self._session
+        session = (split and self._split_session) or self._session
         return [output[0] for output in session.run(None, {"input_ids": ids})]
 
 
-def _has_idle_core() -> bool:
-    """Linux tells how many threads are running or waiting to run at this instant."""
-    return int(_LOAD.read_bytes().split()[3].partition(b"/")[0]) < _CORES
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _session(file: Path, *, threads: int) -> onnxruntime.InferenceSession:

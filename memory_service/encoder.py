@@ -26,7 +26,7 @@ class Encoder:
         self.size: int = self._model.about["size"]
         self.window: int = self._model.about["window"]
         self.tokenizer = self._model.tokenizer
-        self.use_idle_core = self._model.use_idle_core
+        self.allow_splitting = self._model.allow_splitting
         self._token_bias = np.array(self._model.about["token_bias"], dtype=np.float32)
 
     def query(self, text: str) -> Vector:
@@ -35,13 +35,16 @@ class Encoder:
     def document(self, text: str) -> Vector:
         return self._model.run(self._tokenize(text, "document")[0])
 
-    def with_words(self, text: str, side: Side, spans: Sequence[Span]) -> tuple[Vector, Vector]:
+    def with_words(
+        self, text: str, side: Side, spans: Sequence[Span], *, split: bool = False
+    ) -> tuple[Vector, Vector]:
         """The text's vector and, from the same pass, a row for each span in its context.
 
         The rows are not unit vectors, and those of spans past the window are zero.
+        `split` is for when a second core has nothing to do.
         """
         ids, token_ends = self._tokenize(text, side)
-        vector, tokens = self._model.outputs(ids)
+        vector, tokens = self._model.outputs(ids, split=split)
         bounds = np.array(spans, dtype=np.int64).reshape(-1, 2)
         inside = (bounds[:, :1] < token_ends) & (token_ends <= bounds[:, 1:])
         return vector, inside.astype(np.float32) @ (tokens - self._token_bias)

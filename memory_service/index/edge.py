@@ -8,8 +8,9 @@ import sys
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import qdrant_edge as edge
 
@@ -72,13 +73,12 @@ class EdgeCollection:
             nearest = edge.Query.Nearest(_sparse(query), using="keywords")
         else:
             nearest = edge.Query.Nearest(query.tolist(), using="dense")
-        conditions = [
-            edge.FieldCondition(label, match=edge.MatchAny(list(values)))
-            for label, values in where.items()
-        ]
-        request = edge.SearchRequest(nearest, limit, filter=edge.Filter(must=[*conditions]))
-        with self._open() as shard:
-            return {int(hit.id): hit.score for hit in shard.search(request)}
+        wanted = _filter(*[(label, *values) for label, values in where.items()])
+        try:
+            hits = self._loaded().search(edge.SearchRequest(nearest, limit, filter=wanted))
+        except Exception as error:
+            raise _outage(error) from error
+        return cast(Hits, {hit.id: hit.score for hit in hits})
 
     def upsert(self, points: Sequence[Point]) -> None:
         self._require_room()
@@ -175,21 +175,35 @@ class EdgeCollection:
 
     @contextmanager
     def _open(self) -> Iterator[edge.EdgeShard]:
-        shard = self._shard
-        if shard is None:
-            raise Unavailable("The index is being rebuilt from the ledger.", retry_after=2)
         with _as_outage():
-            yield shard
+            yield self._loaded()
+
+    def _loaded(self) -> edge.EdgeShard:
+        if shard := self._shard:
+            return shard
+        raise Unavailable("The index is being rebuilt from the ledger.", retry_after=2)
 
 
 @contextmanager
 def _as_outage() -> Iterator[None]:
     try:
         yield
-    except Unavailable:
-        raise
     except Exception as error:  # Edge raises plain Exception.
-        raise Unavailable(f"The index failed: {error}", retry_after=2) from error
+        raise _outage(error) from error
+
+
+def _outage(error: Exception) -> Unavailable:
+    if isinstance(error, Unavailable):
+        return Unavailable(error.detail, retry_after=error.retry_after)
+    return Unavailable(f"The index failed: {error}", retry_after=2)
+
+
+@lru_cache(maxsize=64)
+def _filter(*labels: tuple[str, ...]) -> edge.Filter:
+    """Each label comes with the values of which a point needs one."""
+    return edge.Filter(
+        must=[edge.FieldCondition(label, match=edge.MatchAny(values)) for label, *values in labels]
+    )
 
 
 def _optimized(folder: Path) -> edge.EdgeShard:

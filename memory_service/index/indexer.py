@@ -12,6 +12,7 @@ from memory_service.index.base import CUSTOMER_MEMORY, GLOBAL_RESOLUTIONS, Index
 from memory_service.index.changes import COMPACT_AT, finish_compaction, stamp_name
 from memory_service.index.tables import index_changes
 from memory_service.ledger.database import Ledger
+from memory_service.ledger.lookups import Lookup
 from memory_service.ledger.state import get_state, set_state
 from memory_service.ledger.tables import facts, passages, resolutions
 from memory_service.recall.points import customer_points, fact_point_id
@@ -24,11 +25,12 @@ _BATCH = 32
 _CHANGES_A_PASS = 512
 _AWAIT_SECONDS = 2
 
-_OLDEST_PENDING = (
-    select(index_changes)
+_OLDEST_PENDING = Lookup(
+    select(*index_changes.c["pk", "collection", "point"])
     .where(index_changes.c.applied.is_(False))
     .order_by(index_changes.c.pk)
-    .limit(_CHANGES_A_PASS)
+    .limit(_CHANGES_A_PASS),
+    tuple,
 )
 _POINTS = {CUSTOMER_MEMORY: customer_points, GLOBAL_RESOLUTIONS: resolution_points}
 _SOURCES: dict[str, list[tuple[Column[int], Callable[[int], int]]]] = {
@@ -98,9 +100,11 @@ class Indexer:
 
     def _apply_oldest(self) -> int:
         with self._ledger.read() as db:
-            changes = db.execute(_OLDEST_PENDING).all()
+            changes = _OLDEST_PENDING.rows(db)
+        if not changes:
+            return 0
         for name, collection in self._collections.items():
-            ids = sorted({change.point for change in changes if change.collection == name})
+            ids = sorted({point for _, changed, point in changes if changed == name})
             for start in range(0, len(ids), _BATCH):
                 batch = ids[start : start + _BATCH]
                 points = self._load(name, batch)
@@ -108,10 +112,9 @@ class Indexer:
                     collection.upsert(points)
                 if gone := set(batch) - {point.id for point in points}:
                     collection.delete(sorted(gone))
-        if changes:
-            these = index_changes.c.pk.in_([change.pk for change in changes])
-            with self._ledger.write() as db:
-                db.execute(update(index_changes).where(these), {"applied": True})
+        these = index_changes.c.pk.in_([pk for pk, _, _ in changes])
+        with self._ledger.write() as db:
+            db.execute(update(index_changes).where(these), {"applied": True})
         return len(changes)
 
     def settle(self) -> None:

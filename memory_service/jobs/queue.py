@@ -4,17 +4,20 @@ import random
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, delete, insert, select, update
 
 from memory_service.fields import now
 from memory_service.jobs.tables import jobs
 from memory_service.ledger.counters import add_counts
 from memory_service.ledger.database import Ledger
+from memory_service.ledger.lookups import Lookup
 
 MAX_ATTEMPTS = 5
 _OUTAGE_WAIT_SECONDS = 10
 _LONGEST_WAIT_SECONDS = 3600
 _WORKER_DIED = "Its worker died or ran out of time."
+_IS_DUE = ~jobs.c.failed & (jobs.c.due_at <= bindparam("now"))
+_DUE = Lookup(select(jobs.c.pk).where(_IS_DUE).limit(bindparam("up_to")), tuple)
 
 
 @dataclass(frozen=True)
@@ -43,8 +46,7 @@ def _enqueue(db: Connection, column: str, target: int | str, *, backfill: bool) 
 
 
 def count_due(db: Connection, *, up_to: int) -> int:
-    due = select(jobs.c.pk).where(~jobs.c.failed, jobs.c.due_at <= now()).limit(up_to)
-    return db.scalar(select(func.count()).select_from(due.subquery())) or 0
+    return len(_DUE.rows(db, now=now(), up_to=up_to))
 
 
 def claim(ledger: Ledger, holder: str, lease_seconds: float) -> Job | None:

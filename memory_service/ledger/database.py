@@ -25,6 +25,7 @@ from memory_service.settings import Settings
 
 _WRITE_LOCK = 0x53_4D_45_4D
 _WAIT_SECONDS = 30
+_KEPT = 4
 
 _SQLITE_PRAGMAS = (
     # Rows with vectors take kilobytes. Larger pages pack them closer, and halve a scan.
@@ -74,14 +75,30 @@ class Ledger:
         if self.is_sqlite:
             event.listen(self.engine, "connect", _configure_sqlite)
         self._turn = threading.Lock()
+        self._kept: list[Connection] = []
+        # A `Lookup` raises the driver's own errors.
+        driver = self.engine.dialect.loaded_dbapi
+        self._outages: tuple[type[Exception], ...] = (
+            *(exc.OperationalError, exc.InterfaceError, exc.TimeoutError),
+            *(driver.OperationalError, driver.InterfaceError),
+        )
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """A connection on which each statement sees the latest commit."""
         try:
-            with self.engine.connect() as db:
+            db = self._connect()
+            try:
                 yield db
-        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+            except BaseException:
+                db.close()
+                raise
+            # Taking a connection from the pool costs more than most of SQLite's reads.
+            if self.is_sqlite and len(self._kept) < _KEPT:
+                self._kept.append(db)
+            else:
+                db.close()
+        except self._outages as error:
             raise Unavailable(_outage(error), retry_after=2) from error
 
     @contextmanager
@@ -149,7 +166,15 @@ class Ledger:
             finally:
                 db.exec_driver_sql(f"PRAGMA busy_timeout={_WAIT_SECONDS * 1000}")
 
+    def _connect(self) -> Connection:
+        try:
+            return self._kept.pop()
+        except IndexError:
+            return self.engine.connect()
+
     def close(self) -> None:
+        while self._kept:
+            self._kept.pop().close()
         self.engine.dispose()
 
 

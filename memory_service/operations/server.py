@@ -19,6 +19,7 @@ from memory_service.web.app import create_app
 
 _DRAIN_SECONDS = 5
 _BACKLOG = 2048
+_OBJECTS_A_COLLECTION = 20_000
 
 
 def serve(settings: Settings, announce: Callable[[Services, str], None] | None) -> None:
@@ -41,10 +42,12 @@ def serve(settings: Settings, announce: Callable[[Services, str], None] | None) 
             timeout_graceful_shutdown=_DRAIN_SECONDS,
         )
         stack.enter_context(background_work(services))
-        services.encoder.use_idle_core()
+        services.encoder.allow_splitting()
         services.recall.warm_up()
         # What start-up built lives for good, and the collector needn't walk it during requests.
         gc.freeze()
+        # By default the collector would run several times in each question.
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
         listener.listen(_BACKLOG)
         address = Address(_own_url(settings), new_secret())
         services.keyring.trust(address.key, Principal("local", "command line", "admin"))

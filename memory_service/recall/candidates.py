@@ -2,37 +2,26 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import (
-    ARRAY,
-    JSON,
-    BigInteger,
-    Connection,
-    DateTime,
-    any_,
-    bindparam,
-    func,
-    select,
-    type_coerce,
-)
+from sqlalchemy import Connection, DateTime, bindparam, select, type_coerce
 
 from memory_service.encoder import Vector
 from memory_service.index.base import Collection, Hits
+from memory_service.ledger.lookups import Lookup
 from memory_service.ledger.tables import POSITION_BITS, customers, passages, tickets
 from memory_service.recall.points import FACT_BIT, customer_labels
 from memory_service.recall.question import Question
 
 Keys = NDArray[np.int64]
 
-_DEPTH = 64
-_CANDIDATES = 80
+_DEPTH = 56
+_CANDIDATES = 64
 # An answer often shares no word with the question, while the turn that prompted it does.
-_STEPS = np.array([0, 1, -1, 2, -2])
-_PASSED_ON = np.array([1, 0.5, 0.3, 0.3, 0.15])
+_PASSED_ON = ((1, 0.5), (-1, 0.3), (2, 0.3), (-2, 0.15))
+_WORTH_PASSING_ON = 0.1
 _FROM_TICKET = 0.4
 
 
@@ -56,7 +45,9 @@ class Said(NamedTuple):
         return self.naive_at.replace(tzinfo=UTC)
 
 
-_CUSTOMER = select(customers.c.pk, customers.c.ref).where(customers.c.id == bindparam("id"))
+_CUSTOMER = Lookup(
+    select(*customers.c["pk", "ref"]).where(customers.c.id == bindparam("id")), tuple
+)
 _SAID = (
     select(*passages.c[Said._fields[:-3]], *tickets.c["id", "subject"])
     .add_columns(type_coerce(passages.c.at, DateTime))
@@ -65,15 +56,9 @@ _SAID = (
     .where(passages.c.customer_pk + 0 == bindparam("customer"))
     .order_by(passages.c.pk)
 )
-# The keys go as one parameter, so that the statement is prepared once.
-_LISTED = select(func.json_each(bindparam("pks", type_=JSON)).table_valued("value").c.value)
-_BY_KEY = {
-    "sqlite": _SAID.where(passages.c.pk.in_(_LISTED)),
-    "postgresql": _SAID.where(passages.c.pk == any_(bindparam("pks", type_=ARRAY(BigInteger)))),
-}
-_SOLUTION = _SAID.where(
-    passages.c.pk.between(bindparam("first"), bindparam("last")), passages.c.solved
-).limit(4)
+_BY_KEY = Lookup(_SAID, Said, by=passages.c.pk)
+_IN_TICKET = passages.c.pk.between(bindparam("first"), bindparam("last"))
+_SOLUTION = Lookup(_SAID.where(_IN_TICKET, passages.c.solved).limit(4), Said)
 
 
 @dataclass(frozen=True)
@@ -89,28 +74,26 @@ def find_candidates(
     db: Connection, collection: Collection, customer_id: str, question: Question, limit: int = 0
 ) -> Candidates | None:
     """None for a new customer. The index filters by customer, and the ledger does so again."""
-    customer = db.execute(_CUSTOMER, {"id": customer_id}).first()
-    if customer is None:
+    known = _CUSTOMER.rows(db, id=customer_id)
+    if not known:
         return None
-    where, depth = customer_labels(customer.ref), max(_DEPTH, limit)
+    [(customer_pk, ref)] = known
+    where, depth = customer_labels(ref), max(_DEPTH, limit)
     by_meaning = collection.search(question.query.vector, where, depth)
     by_keywords = collection.search(question.keywords, where, depth)
-    pks = _with_neighbours(by_meaning, by_keywords)[: max(_CANDIDATES, 2 * limit)].tolist()
-    rows = db.execute(_BY_KEY[db.dialect.name], {"customer": customer.pk, "pks": pks}).all()
-    return Candidates(customer.pk, by_meaning, by_keywords, list(map(Said._make, rows)))
+    pks = _with_neighbours(by_meaning, by_keywords)[: max(_CANDIDATES, 2 * limit)]
+    said = _BY_KEY.rows(db, customer=customer_pk, keys=pks)
+    return Candidates(customer_pk, by_meaning, by_keywords, said)
 
 
 def load_solution(db: Connection, customer_pk: int, ticket_pk: int) -> list[Said]:
     first, after = ticket_pk << POSITION_BITS, (ticket_pk + 1) << POSITION_BITS
-    rows = db.execute(_SOLUTION, {"customer": customer_pk, "first": first, "last": after - 1})
-    return list(map(Said._make, rows))
+    return _SOLUTION.rows(db, customer=customer_pk, first=first, last=after - 1)
 
 
 def standing(scores: Vector, hits: Hits) -> Vector:
     """Scores from 0, for anything the search didn't return, to 1 for its best hit."""
-    ordered = hits.values()
-    lowest = next(reversed(ordered)) if len(hits) >= _DEPTH else 0.0
-    span = max(next(iter(ordered), 0.0) - lowest, 1e-6)
+    lowest, span = _range(hits)
     above: Vector = np.maximum(scores - lowest, 0, dtype=np.float32)
     return above / np.float32(span)
 
@@ -123,18 +106,28 @@ def best_of_ticket(pks: Keys, values: Vector) -> Vector:
     return best
 
 
-def _with_neighbours(*searches: Hits) -> Keys:
+def _with_neighbours(*searches: Hits) -> list[int]:
     """Keys of the hit passages and of those around them, the most promising first."""
-    ids = np.fromiter(chain(*searches), np.int64)
-    scores = np.concatenate(
-        [standing(np.fromiter(hits.values(), np.float32), hits) for hits in searches]
-    )
-    is_passage = ids < FACT_BIT
-    if not is_passage.any():
-        return ids[:0]
-    pks, places = np.unique((ids[is_passage, None] + _STEPS).ravel(), return_inverse=True)
-    promise = np.bincount(places, (scores[is_passage, None] * _PASSED_ON).ravel()).astype(
-        np.float32
-    )
-    promise += _FROM_TICKET * best_of_ticket(pks, promise)
-    return pks[np.argsort(-promise)]
+    found: dict[int, float] = {}
+    for hits in searches:
+        lowest, span = _range(hits)
+        for pk, score in hits.items():
+            if pk < FACT_BIT:
+                found[pk] = found.get(pk, 0) + (score - lowest) / span
+    promise = found.copy()
+    for pk, score in found.items():
+        if score > _WORTH_PASSING_ON:
+            for step, share in _PASSED_ON:
+                promise[pk + step] = promise.get(pk + step, 0) + share * score
+    # In this order, a ticket's best hit is the last to be written.
+    rising = sorted(found, key=promise.__getitem__)
+    of_ticket = {pk >> POSITION_BITS: _FROM_TICKET * promise[pk] for pk in rising}
+    helped = {pk: own + of_ticket.get(pk >> POSITION_BITS, 0) for pk, own in promise.items()}
+    return sorted(helped, key=helped.__getitem__, reverse=True)
+
+
+def _range(hits: Hits) -> tuple[float, float]:
+    """The score of what a search only just missed, and how far above that its best hit is."""
+    ordered = hits.values()
+    lowest = next(reversed(ordered)) if len(hits) >= _DEPTH else 0.0
+    return lowest, max(next(iter(ordered), 0.0) - lowest, 1e-6)

@@ -44,14 +44,15 @@ class _Budget:
     used: int = 0
     paid: set[str] = field(default_factory=set)
 
-    def spend(self, line: str, *headings: str, limit: float = float("inf")) -> bool:
-        new = [heading for heading in (OPENING, CLOSING, *headings) if heading not in self.paid]
-        text = "\n".join([*new, line])
-        cost = self.count(text) + bool(self.used)
-        if self.used + cost > min(self.limit, limit):
+    def spend(self, heading: str, *lines: str, limit: float = float("inf")) -> bool:
+        if heading not in self.paid:
+            lines += (heading,) if self.paid else (heading, OPENING, CLOSING)
+        # Each line but the very first comes with a line break.
+        used = self.used + sum(map(self.count, lines)) + len(lines) - (not self.paid)
+        if used > min(self.limit, limit):
             return False
-        self.used += cost
-        self.paid.update(new)
+        self.used = used
+        self.paid.add(heading)
         return True
 
 
@@ -98,7 +99,7 @@ class Compiler:
         text = defuse(fact.text)
         line = quote(day(fact.since), text)
         share = self._budget.limit * (_FACTS_SHARE if self._facts else 1)
-        if self._budget.spend(line, _FACTS, limit=share):
+        if self._budget.spend(_FACTS, line, limit=share):
             why = {"relevance": weighed.relevance, "confirmations": fact.confirmations}
             cited = CitedFact(
                 id=fact.id,
@@ -133,7 +134,7 @@ class Compiler:
         line = quote(_label(said, with_names, known.is_outdated(said, terms)), text)
         heading = self._headings.get(said.ticket_id)
         opened = [] if heading else [_heading(said)]
-        if self._budget.spend("\n".join([*opened, line]), _HISTORY):
+        if self._budget.spend(_HISTORY, *opened, line):
             self._headings[said.ticket_id] = heading or opened[0]
             self._note(terms, is_fix=said.solved)
             cited = CitedMessage(
@@ -155,7 +156,7 @@ class Compiler:
         confirmed = f", confirmed by {fix.confirmations}" if fix.confirmations else ""
         label = f"fix ({day(fix.last_seen_at)}{confirmed})"
         while not self._budget.spend(
-            lines := f"{quote('problem', problem)}\n{quote(label, solution)}", _FIXES
+            _FIXES, lines := f"{quote('problem', problem)}\n{quote(label, solution)}"
         ):
             if not may_cut or len(solution) <= _SHORTEST_FIX:
                 return
@@ -212,14 +213,12 @@ def _gist(problem: str) -> str:
 
 
 def _heading(said: Said) -> str:
-    heading = ticket_heading(said.ticket_id, said.at)
+    heading = ticket_heading(said.ticket_id, said.naive_at)
     subject = defuse(shorten(said.subject, _SUBJECT_CHARACTERS))
     return quote(heading, subject) if subject and said.subject not in said.text else heading
 
 
 def _label(said: Said, with_names: bool, is_outdated: bool) -> str:
-    name = first_name(said.author)
-    label = (
-        f"{said.role} {name}" if with_names and name.isalpha() and len(name) <= 20 else said.role
-    )
+    name = first_name(said.author) if with_names else ""
+    label = f"{said.role} {name}" if name.isalpha() and len(name) <= 20 else said.role
     return label + " (fix)" * said.solved + " (since changed)" * is_outdated

@@ -1,8 +1,10 @@
 """Leave out the sentences of a passage that have nothing to do with the question."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable, Set
+from bisect import bisect_left
+from collections.abc import Set
+from itertools import pairwise
+from typing import NamedTuple
 
 from memory_service.encoder import Span
 from memory_service.recall.keywords import words
@@ -32,6 +34,18 @@ _WORDS_OF_A_SUBJECT = 3
 _BEHIND_THE_BEST = 0.15
 
 
+class Closeness(NamedTuple):
+    """Where each of a passage's words starts, and its best cosine to a word of the question."""
+
+    starts: list[int]
+    cosines: list[float]
+
+    def of_sentences(self, spans: list[Span]) -> list[float]:
+        # Words past the last sentence are the ticket's subject.
+        ends = [bisect_left(self.starts, end) for _, end in spans]
+        return [max([0.0, *self.cosines[first:after]]) for first, after in pairwise([0, *ends])]
+
+
 def is_pleasantry(text: str) -> bool:
     if len(text) > _PLEASANTRY_CHARACTERS:
         return False
@@ -40,27 +54,25 @@ def is_pleasantry(text: str) -> bool:
     return _PLEASANTRIES.issuperset(found) and bool(found or _GREETING.match(text))
 
 
-def excerpt(text: str, closeness: Iterable[tuple[int, float]] | None, stated: Set[str]) -> str:
-    """`closeness` pairs each word's offset with its own; None asks for the whole passage.
+def excerpt(text: str, closeness: Closeness | None, stated: Set[str]) -> str:
+    """Without `closeness`, no sentence is left out for its subject.
 
     `stated` holds the terms of facts from this message that the context shows already.
     """
     spans = sentence_spans(text)
     sentences = [text[start:end] for start, end in spans]
-    repeated = {n for n, sentence in enumerate(sentences) if stated and _restates(sentence, stated)}
+    repeated = (
+        {n for n, each in enumerate(sentences) if _restates(each, stated)} if stated else set()
+    )
     polite = {n for n, sentence in enumerate(sentences) if is_pleasantry(sentence)}
     asides: set[int] = set()
-    if closeness is not None and len(sentences) > 1:
-        starts, close = [start for start, _ in spans], [0.0] * len(spans)
-        for offset, cosine in closeness:
-            # Words past the text are the ticket's subject.
-            if offset < len(text) and cosine > close[number := bisect_right(starts, offset) - 1]:
-                close[number] = cosine
+    if closeness and len(sentences) > 1:
+        close = closeness.of_sentences(spans)
         if close.index(max(close)) in repeated:
             asides = {n for n, cosine in enumerate(close) if cosine < _CLOSE}
         else:
             asides = _asides(sentences, close, polite)
-    return _join(text, spans, polite | repeated, asides)
+    return _join(text, spans, polite | repeated, asides) if polite or repeated or asides else text
 
 
 def _join(text: str, spans: list[Span], silent: Set[int], asides: Set[int]) -> str:
@@ -86,8 +98,9 @@ def _asides(sentences: list[str], close: list[float], polite: Set[int]) -> set[i
     spare = 0.45 * sum(lengths) - sum(lengths[n] for n in polite)
     bar = min(_ASIDE, max(close) - _BEHIND_THE_BEST)
     asides = set()
-    for n in sorted({*range(len(close))} - polite, key=close.__getitem__):
-        is_small_talk = close[n] < _CLOSE and _SMALL_TALK.search(sentences[n].lower())
+    distant = [n for n, cosine in enumerate(close) if cosine < _CLOSE and n not in polite]
+    for n in sorted(distant, key=close.__getitem__):
+        is_small_talk = _SMALL_TALK.search(sentences[n].lower())
         # A sentence with few keywords, such as "I did.", has no subject that could be foreign.
         is_foreign = close[n] < _FOREIGN and len(words(sentences[n])) >= _WORDS_OF_A_SUBJECT
         if is_small_talk or (close[n] < bar and (lengths[n] <= spare or is_foreign)):

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Set
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from memory_service.encoder import Vector
 from memory_service.recall.candidates import Said, best_of_ticket
-from memory_service.recall.excerpts import excerpt
+from memory_service.recall.excerpts import Closeness, excerpt
 from memory_service.recall.keywords import word_spans
 from memory_service.recall.points import POSITION_MASK
 from memory_service.recall.question import Question
@@ -78,6 +80,21 @@ class History:
                     recalled.setdefault(ending.pk, Recalled(ending, self, None))
         return list(recalled.values())
 
+    @cached_property
+    def closeness(self) -> Callable[[int], Closeness]:
+        if self.question.is_understood:
+            return self.evidence.comparison.closeness(self.evidence.is_telling)
+        asked = telling_terms(self.question.query.text)
+
+        def by_shared_words(place: int) -> Closeness:
+            text = self.said[place].text
+            spans = word_spans(text)
+            shared = [asked & telling_terms(text[start:end]) for start, end in spans]
+            cosines = [1.0 if terms else _UNSHARED_WORD for terms in shared]
+            return Closeness([start for start, _ in spans], cosines)
+
+        return by_shared_words
+
     def _deserving(self, chances: Vector) -> tuple[list[int], dict[int, float]]:
         """The places of passages that are worth their length, and the chance of each ticket."""
         costs = np.array([len(passage.text) for passage in self.said]) + _LABEL_CHARACTERS
@@ -120,27 +137,16 @@ class History:
         return [each for each in following if each.role == "agent" and each.pk == opening.pk + 1]
 
 
-@dataclass(frozen=True)
-class Recalled:
+class Recalled(NamedTuple):
     said: Said
     history: History
     place: int | None
     """Its place among the candidates. None when it is shown as a relevant ticket's ending."""
 
     def excerpt(self, stated: Set[str]) -> str:
-        text, question, evidence = self.said.text, self.history.question, self.history.evidence
         if self.place is None or self.said.solved:
-            return excerpt(text, None, stated)
-        if question.is_understood:
-            return excerpt(
-                text, evidence.comparison.closeness(self.place, evidence.is_telling), stated
-            )
-        asked = telling_terms(question.query.text)
-        shared = [
-            (start, 1.0 if asked & telling_terms(text[start:end]) else _UNSHARED_WORD)
-            for start, end in word_spans(text)
-        ]
-        return excerpt(text, shared, stated)
+            return excerpt(self.said.text, None, stated)
+        return excerpt(self.said.text, self.history.closeness(self.place), stated)
 
     def signals(self) -> dict[str, float]:
         """Its chances, and how far each signal put it ahead of the average candidate."""

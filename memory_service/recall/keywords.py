@@ -5,13 +5,14 @@ import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from itertools import chain
 
 import Stemmer
 
 from anonymization.spelling import fold
 from memory_service.encoder import Span
 from memory_service.index.base import Keywords
+from memory_service.recall.memo import Memo
 from memory_service.recall.stop_words import ENGLISH, TURKISH
 
 _MAX_QUERY_TERMS = 96
@@ -27,6 +28,7 @@ _ROOT_MARK = "~"
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTER = rf"[^\W_{_UNSPACED}]"
 _TOKEN = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:[._-]{_LETTER}+)*)(?:['’]{_LETTER}+)?")
+_PLAIN = re.compile(rf"([A-Za-z][a-z]{{0,{_LONGEST_WORD - 1}}})[.,!?]*")
 _PART = re.compile(r"\d+|[^\W\d_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _VERSION = re.compile(r"v?(\d+\.\d+)(?:\.\d+)*")
@@ -40,11 +42,7 @@ def words(text: str) -> list[str]:
     """The text's terms in order, the same however they were cased, accented or inflected."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
-    return [
-        term
-        for chunk in text.split()
-        for term in (_remembered_terms if len(chunk) <= _LONGEST_WORD else _chunk_terms)(chunk)
-    ]
+    return [*chain.from_iterable(map(_remembered_terms, text.split()))]
 
 
 def word_spans(text: str) -> list[Span]:
@@ -108,6 +106,8 @@ def _hashed(weights: dict[str, float]) -> Keywords:
 
 
 def _chunk_terms(chunk: str) -> tuple[str, ...]:
+    if plain := _PLAIN.fullmatch(chunk):
+        return tuple(_stems([plain[1].lower()]))
     found: list[str] = []
     for match in _TOKEN.finditer(chunk):
         if run := match[1]:
@@ -117,14 +117,11 @@ def _chunk_terms(chunk: str) -> tuple[str, ...]:
     return tuple(found)
 
 
-_remembered_terms = lru_cache(maxsize=30_000)(_chunk_terms)
+_remembered_terms = Memo(_chunk_terms).__getitem__
 
 
 def _split(token: str) -> Iterator[str]:
     whole = fold(token)
-    if token.isascii() and token.isalpha() and token[1:].islower():
-        yield from _stems([whole])
-        return
     if version := _VERSION.fullmatch(whole):
         yield from (whole.removeprefix("v"), version[1], version[1].partition(".")[0])
         return

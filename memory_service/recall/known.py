@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, or_, select
+from sqlalchemy import Connection, bindparam, select
 
 from memory_service.encoder import unpack
+from memory_service.ledger.lookups import Lookup
 from memory_service.ledger.tables import facts
 from memory_service.recall.candidates import Candidates, Said
 from memory_service.recall.keywords import words
@@ -40,12 +41,11 @@ class Fact(NamedTuple):
 
 
 _OWN = select(*facts.c[Fact._fields]).where(facts.c.customer_pk == bindparam("customer"))
-_LIKELIEST = _OWN.order_by(
-    facts.c.until.is_not(None), facts.c.confirmations.desc(), facts.c.confirmed_at.desc()
-).limit(_LOADED)
-_BEYOND = _OWN.where(
-    or_(facts.c.pk.in_(bindparam("pks", expanding=True)), facts.c.until.is_not(None))
-)
+_HAS_ENDED = facts.c.until.is_not(None)
+_BY_WORTH = _OWN.order_by(_HAS_ENDED, facts.c.confirmations.desc(), facts.c.confirmed_at.desc())
+_LIKELIEST = Lookup(_BY_WORTH.limit(_LOADED), Fact)
+_BY_KEY = Lookup(_OWN, Fact, by=facts.c.pk)
+_SUPERSEDED = Lookup(_OWN.where(_HAS_ENDED), Fact)
 
 
 @dataclass(frozen=True)
@@ -95,11 +95,12 @@ class Known:
 
 
 def weigh_facts(db: Connection, found: Candidates, question: Question, reading: Reading) -> Known:
-    rows = db.execute(_LIKELIEST, {"customer": found.customer_pk}).all()
+    rows = _LIKELIEST.rows(db, customer=found.customer_pk)
     if len(rows) == _LOADED:
         hits = [id - FACT_BIT for id in [*found.by_meaning, *found.by_keywords] if id >= FACT_BIT]
-        rows = [*rows, *db.execute(_BEYOND, {"customer": found.customer_pk, "pks": hits})]
-    loaded = {row.pk: Fact._make(row) for row in rows}.values()
+        rows += _BY_KEY.rows(db, customer=found.customer_pk, keys=hits)
+        rows += _SUPERSEDED.rows(db, customer=found.customer_pk)
+    loaded = {fact.pk: fact for fact in rows}.values()
     current = [fact for fact in loaded if fact.until is None]
     superseded = [fact for fact in loaded if fact.until]
     if not current:

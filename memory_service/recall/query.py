@@ -38,15 +38,20 @@ class Query:
     """A row for each of `word_spans`."""
 
 
-def parse_query(text: str, encoder: Encoder, recent: Sequence[str] = ()) -> Query:
-    """`recent` holds the turns before the message, oldest first."""
+def parse_query(
+    text: str, encoder: Encoder, recent: Sequence[str] = (), *, is_alone: bool = False
+) -> Query:
+    """`recent` holds the turns before the message, oldest first.
+
+    A question that `is_alone` in the service may take two cores.
+    """
     if len(text) > _LONG:
         text = _condense(text)
     if recent and _lacks_subject(text):
         before = [turn[:_RECENT_CHARACTERS] for turn in recent[-_RECENT_TURNS:]]
         text = "\n".join([*before, text])
     spans = word_spans(text)
-    vector, word_vectors = encoder.with_words(text, "query", spans)
+    vector, word_vectors = encoder.with_words(text, "query", spans, split=is_alone)
     return Query(text, vector, query_keywords(text), spans, word_vectors)
 
 

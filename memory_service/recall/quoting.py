@@ -23,6 +23,8 @@ _PLAIN_ID = re.compile(r"[\w.:@+/#-]{1,40}")
 
 def defuse(text: str) -> str:
     """The text as it is shown and cited."""
+    if text.isprintable() and "<" not in text and "＜" not in text:
+        return text.strip()
     text = _STRUCTURE.sub("‹", _UNSEEN.sub("", text))
     return "\n".join(line.rstrip() for line in text.strip().splitlines() if line.strip())
 

@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from fastapi import APIRouter
+from fastapi.routing import APIRoute
 
 from memory_service.bootstrap import Services
 from memory_service.recall.schemas import Context, ContextRequest, SearchRequest, SearchResults
@@ -24,11 +25,14 @@ async def _on_own_thread(
     )
 
 
-@router.post("/v1/context")
 async def compile_context(request: ContextRequest, services: Wired, caller: Caller) -> Context:
     """What an agent should know before it answers this message, with sources."""
     caller.require_customer(request.customer_id)
     return await _on_own_thread(services, services.recall.context, request)
+
+
+router.add_api_route("/v1/context", compile_context, methods=["POST"])
+CONTEXT_ROUTE = cast(APIRoute, router.routes[0])
 
 
 @router.post("/v1/customers/{customer_id}/search")

@@ -1,6 +1,8 @@
 """Requests and answers of the context and of a customer search."""
 
 from datetime import datetime
+from functools import partial
+from operator import is_
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -45,7 +47,7 @@ class Cited(BaseModel):
     why: Signals | None = Field(
         None,
         description="With `explain`, the signals for which the item was chosen.",
-        exclude_if=lambda why: why is None,
+        exclude_if=partial(is_, None),
     )
 
 

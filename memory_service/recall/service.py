@@ -43,6 +43,8 @@ class Recall:
         # With no network to wait for, two rankings at once would only trade the interpreter
         # lock at every row. Taking turns leaves the other core to the next question's encoder.
         self._turn = threading.Lock() if in_process else nullcontext()
+        # Only its length is read. Unlike a counter, a list needs no lock.
+        self._answering: list[ContextRequest] = []
         self._ledger = ledger
         self._index = index
         self._encoder = encoder
@@ -54,16 +56,21 @@ class Recall:
 
     def context(self, request: ContextRequest, *, counted: bool = True) -> Context:
         """`counted=False` keeps a trial out of the statistics."""
-        query = parse_query(request.message, self._encoder, request.recent)
-        with self._turn:
-            context = self._compile(request, query)
+        self._answering.append(request)
+        try:
+            is_alone = len(self._answering) == 1
+            query = parse_query(request.message, self._encoder, request.recent, is_alone=is_alone)
+            with self._turn:
+                context = self._compile(request, query)
+        finally:
+            self._answering.pop()
         if counted:
             self._count(context)
         return context
 
     def search(self, customer_id: str, query: str, limit: int) -> list[SearchResult]:
         """Current facts and past messages, each message by its best passage."""
-        question = self.read(parse_query(query, self._encoder))
+        question = self.read(parse_query(query, self._encoder, is_alone=not self._answering))
         with self._ledger.read() as db:
             found = find_candidates(db, self._index.customers, customer_id, question, limit)
             if found is None:

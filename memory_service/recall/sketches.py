@@ -6,17 +6,19 @@ compared by counting the bits on which they differ.
 
 import re
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memory_service.encoder import Vector, pack, unpack
+from memory_service.recall.excerpts import Closeness
 
 Sketches = NDArray[np.uint64]
 
 _BITS = 384
+_DIMENSIONS = np.arange(_BITS)
 _WORD = np.dtype([("sketch", "<u8", _BITS // 64), ("start", "<u2")])
 _TRAITS = {
     "asks": re.compile(r"[?？]"),
@@ -36,7 +38,7 @@ _COSINES = np.cos(np.linspace(0, np.pi, _BITS + 1, dtype=np.float32))
 
 
 def sketch(word_vectors: Vector) -> Sketches:
-    signs = (word_vectors > 0).take(range(_BITS), axis=1, mode="wrap")
+    signs = (word_vectors > 0).take(_DIMENSIONS, axis=1, mode="wrap")
     return np.packbits(signs, axis=1).view("<u8")
 
 
@@ -64,11 +66,16 @@ class Comparison:
     _starts: NDArray[np.uint16]
     _distances: NDArray[np.uint16]
 
-    def closeness(self, passage: int, asked: NDArray[np.bool_]) -> Iterator[tuple[int, float]]:
-        """Where each of the passage's words starts, and its best cosine to an `asked` word."""
-        own = slice(self._bounds[passage], self._bounds[passage + 1])
-        nearest = self._distances[asked, own].min(axis=0, initial=_BITS)
-        return zip(self._starts[own].tolist(), _COSINES[nearest].tolist(), strict=True)
+    def closeness(self, asked: NDArray[np.bool_]) -> Callable[[int], Closeness]:
+        """Gives, for a passage's place, its words' best cosines to an `asked` word."""
+        cosines = _COSINES.take(self._distances[asked].min(axis=0, initial=_BITS))
+        bounds = self._bounds.tolist()
+
+        def of_passage(place: int) -> Closeness:
+            own = slice(bounds[place], bounds[place + 1])
+            return Closeness(self._starts[own].tolist(), cosines[own].tolist())
+
+        return of_passage
 
 
 def compare(question: Sketches, stored: Sequence[bytes]) -> Comparison:

@@ -3,10 +3,9 @@
 import math
 from collections.abc import Sequence, Set
 from datetime import datetime
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import Row
 
 from memory_service.encoder import Vector
 from memory_service.resolutions.points import stack_vectors
@@ -22,7 +21,23 @@ _DAYS_A_YEAR = 365
 _NEUTRAL_VOICES = 2
 
 
-def by_symptom(question: Vector, entries: Sequence[Row[Any]]) -> list[list[float]]:
+class Entry(NamedTuple):
+    """The columns of a resolution that a search reads."""
+
+    pk: int
+    id: str
+    problem: str
+    solution: str
+    vector: bytes
+    last_seen_at: datetime
+    customers: int
+    confirmations: int
+    helped: int
+    failed: int
+    replies: int
+
+
+def by_symptom(question: Vector, entries: Sequence[Entry]) -> list[list[float]]:
     """For each entry, its cosine to the question, the effort it took and its detail.
 
     Fixes for one symptom each get the best that any of them has. So what customers said of them
@@ -46,7 +61,7 @@ def by_symptom(question: Vector, entries: Sequence[Row[Any]]) -> list[list[float
     return rows
 
 
-def record_signals(entry: Row[Any], newest: datetime) -> Signals:
+def record_signals(entry: Entry, newest: datetime) -> Signals:
     """What speaks for an entry whatever the question."""
     voices = entry.helped + entry.failed
     return {

@@ -39,10 +39,9 @@ def relevance_signals(asked: set[str], problem: str, ranked: Signals, crowd: flo
     return {"bias": 1.0, "match": ranked["meaning"] + exact, "crowd": crowd}
 
 
-def best_case(meaning: float, crowd: float, *, names_error: bool) -> Signals:
-    """The most that `relevance_signals` can give an entry this like the question."""
-    exact = _WORDS_AS_MEANING + _ERROR_CODE_AS_MEANING * names_error
-    return {"bias": 1.0, "match": meaning + exact, "crowd": crowd}
+def best_case(meaning: float, crowd: float) -> Signals:
+    """The most that `relevance_signals` gives an entry this like a question with no error code."""
+    return {"bias": 1.0, "match": meaning + _WORDS_AS_MEANING, "crowd": crowd}
 
 
 def shares_enough_words(asked: set[str], problem: str) -> bool:

@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from itertools import islice
-from typing import Any
 
-from sqlalchemy import Row, bindparam, select
+from sqlalchemy import select
 
 from memory_service.encoder import Encoder
 from memory_service.index.base import Hits, Index, Keywords, Labels
 from memory_service.ledger.database import Ledger
+from memory_service.ledger.lookups import Lookup
 from memory_service.ledger.tables import resolutions
 from memory_service.recall.keywords import query_keywords
 from memory_service.recall.query import Query
 from memory_service.resolutions.points import subject_of, tag_labels
-from memory_service.resolutions.ranking import by_symptom, names_error, record_signals
+from memory_service.resolutions.ranking import Entry, by_symptom, names_error, record_signals
 from memory_service.resolutions.reading import Reading
 from memory_service.resolutions.relevance import (
     best_case,
@@ -37,11 +38,12 @@ _FAR_BEHIND = 0.2
 # What is left of the encoder's say when it can't read the question.
 _MEANING_UNREAD = 0.25
 
-_row = resolutions.c
-_LOAD = select(
-    *_row["pk", "id", "status", "problem", "solution", "vector", "last_seen_at"],
-    *_row["customers", "confirmations", "helped", "failed", "replies"],
-).where(_row.pk.in_(bindparam("pks", expanding=True)))
+# The index may be behind, so the ledger has the last word on what is published. Joining the
+# status to nothing keeps the planner on the given keys.
+_IS_PUBLISHED = resolutions.c.status + "" == "published"
+_LOAD = Lookup(
+    select(*resolutions.c[Entry._fields]).where(_IS_PUBLISHED), Entry, by=resolutions.c.pk
+)
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,10 @@ class _Question:
     where: Labels
     codes: set[str]
     is_understood: bool
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return telling_terms(self.query.text)
 
 
 class ResolutionSearch:
@@ -85,27 +91,38 @@ class ResolutionSearch:
         """The few entries that earn a place in a context. None when the question is off topic."""
         question = self._read(query, tags)
         alike = self._index.resolutions.search(query.vector, question.where, _BY_MEANING)
-        meanings = [self.reading.meaning(cosine) for cosine in alike.values()]
-        crowd = crowding(meanings)
-        if not alike or self._is_hopeless(question, meanings[0], crowd):
+        meanings = {pk: self.reading.meaning(cosine) for pk, cosine in alike.items()}
+        crowd = crowding([*meanings.values()])
+        if question.is_understood and not self._is_promising(question, meanings, crowd):
             return []
-        asked = telling_terms(query.text)
         found = [
             entry
             for entry in self._rank(question, alike, _IN_A_CONTEXT)
-            if self._answers(entry, asked, question, crowd)
+            if self._answers(question, entry.problem, entry.signals, crowd)
         ]
         return [entry for entry in found if entry.score >= found[0].score - _FAR_BEHIND]
 
     def _read(self, query: Query, tags: Sequence[str] | None) -> _Question:
         where = {"status": ["published"]} | ({"tags": tag_labels(tags)} if tags else {})
-        understood = self.reading.understands(query.text)
-        return _Question(query, where, error_codes(query.text), understood)
+        return _Question(
+            query, where, error_codes(query.text), self.reading.understands(query.text)
+        )
 
-    def _is_hopeless(self, question: _Question, meaning: float, crowd: float) -> bool:
-        """Most off-topic questions end here, after one search."""
-        best = best_case(meaning, crowd, names_error=bool(question.codes))
-        return question.is_understood and weigh(best, self._relevance_weights) <= 0
+    def _is_promising(self, question: _Question, meanings: dict[int, float], crowd: float) -> bool:
+        """Off-topic questions end here, most of them without reading the ledger."""
+        if question.codes:
+            return True
+        within_reach = [
+            pk
+            for pk, meaning in islice(meanings.items(), _IN_A_CONTEXT)
+            if weigh(best_case(meaning, crowd), self._relevance_weights) > 0
+        ]
+        entries = self._load(within_reach) if within_reach else []
+        # When the nearest have been withdrawn, those behind them may still answer.
+        return len(entries) < len(within_reach) or any(
+            self._answers(question, e.problem, {"meaning": meanings[e.pk], "error_code": 0}, crowd)
+            for e in entries
+        )
 
     def _rank(self, question: _Question, alike: Hits, limit: int) -> list[FoundResolution]:
         keywords = _stress_subject(question.query)
@@ -148,18 +165,14 @@ class ResolutionSearch:
             for score, entry, signals in scored[:limit]
         ]
 
-    def _load(self, pks: list[int]) -> list[Row[Any]]:
-        """The index may be behind, so the ledger has the last word on what is published."""
+    def _load(self, pks: list[int]) -> list[Entry]:
         with self._ledger.read() as db:
-            entries = db.execute(_LOAD, {"pks": pks}).all()
-        return [entry for entry in entries if entry.status == "published"]
+            return _LOAD.rows(db, keys=pks)
 
-    def _answers(
-        self, entry: FoundResolution, asked: set[str], question: _Question, crowd: float
-    ) -> bool:
+    def _answers(self, question: _Question, problem: str, ranked: Signals, crowd: float) -> bool:
         if not question.is_understood:
-            return bool(entry.signals["error_code"]) or shares_enough_words(asked, entry.problem)
-        signals = relevance_signals(asked, entry.problem, entry.signals, crowd)
+            return bool(ranked["error_code"]) or shares_enough_words(question.terms, problem)
+        signals = relevance_signals(question.terms, problem, ranked, crowd)
         return weigh(signals, self._relevance_weights) > 0
 
 

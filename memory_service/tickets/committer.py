@@ -11,16 +11,18 @@ from memory_service.index.indexer import Indexer
 from memory_service.jobs.queue import enqueue_ticket, fail
 from memory_service.jobs.tables import jobs
 from memory_service.ledger.database import Ledger
+from memory_service.ledger.lookups import Lookup
 from memory_service.ledger.tables import tickets
 from memory_service.resolutions.derive import place_contribution
 
 log = logging.getLogger(__name__)
 
-_UNFINISHED = (
-    select(tickets.c.pk, tickets.c.customer_pk, tickets.c.stage)
-    .where(tickets.c.stage.in_(["drafted", "committed"]))
+_UNFINISHED = Lookup(
+    select(tickets.c.pk, tickets.c.customer_pk)
+    .where((tickets.c.stage == "drafted") | (tickets.c.stage == "committed"))
     .order_by(tickets.c.pk)
-    .limit(1)
+    .limit(1),
+    tuple,
 )
 
 
@@ -29,25 +31,26 @@ def commit_next(ledger: Ledger, index: Index, indexer: Indexer) -> bool:
     # A merge looks for its like in the index, which must first hold every earlier entry.
     caught_up = indexer.catch_up()
     with ledger.read() as db:
-        ticket = db.execute(_UNFINISHED).first()
-    if ticket is None:
+        unfinished = _UNFINISHED.rows(db)
+    if not unfinished:
         return caught_up
+    [(ticket_pk, customer_pk)] = unfinished
     # Each step checks the stage, since the ticket may be replaced or erased between them.
-    advance = update(tickets).filter_by(pk=ticket.pk)
+    advance = update(tickets).filter_by(pk=ticket_pk)
     try:
         with ledger.write() as db:
             if db.execute(advance.filter_by(stage="drafted"), {"stage": "committed"}).rowcount:
-                derive_facts(db, ticket.customer_pk)
-                place_contribution(db, index, ticket.pk)
+                derive_facts(db, customer_pk)
+                place_contribution(db, index, ticket_pk)
     except Unavailable:
         raise
     except Exception as error:
         log.exception("A ticket could not be committed.")
         with ledger.write() as db:
             if db.execute(advance.filter_by(stage="drafted"), {"stage": "received"}).rowcount:
-                enqueue_ticket(db, ticket.pk, backfill=False)
+                enqueue_ticket(db, ticket_pk, backfill=False)
                 reason = f"It could not be committed ({type(error).__name__})."
-                fail(db, jobs.c.ticket_pk == ticket.pk, reason)
+                fail(db, jobs.c.ticket_pk == ticket_pk, reason)
         return True
     indexer.catch_up()
     with ledger.write() as db:

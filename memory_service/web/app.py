@@ -19,12 +19,13 @@ from memory_service.hindsight import routes as hindsight
 from memory_service.mcp_server import routes as mcp_server
 from memory_service.operations import routes as operations
 from memory_service.recall import routes as recall
+from memory_service.recall.shortcut import ContextShortcut
 from memory_service.resolutions import routes as resolutions
 from memory_service.tickets import routes as tickets
 from memory_service.web.guard import KEYED, Guard
 from memory_service.web.problems import MEDIA_TYPE, Problem, handle_errors
 
-# Routes are tried in order, so the context call comes first.
+# Routes are tried in order, so those that a waiting customer feels come first.
 _FEATURES = (
     recall,
     conversations,
@@ -75,5 +76,6 @@ def create_app(services: Services) -> FastAPI:
         app.include_router(feature.router)
     app.add_route("/", lambda _request: RedirectResponse("/docs"))
     handle_errors(app)
+    app.add_middleware(ContextShortcut, services=services)
     app.add_middleware(Guard, keyring=services.keyring, rate_limit=services.settings.rate_limit)
     return app

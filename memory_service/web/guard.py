@@ -15,7 +15,7 @@ from memory_service.fields import digest
 from memory_service.keys.service import Keyring, Principal
 from memory_service.operations.logs import request_id
 from memory_service.operations.metrics import REQUEST_SECONDS
-from memory_service.web.limits import RateLimiter, check_json, check_size
+from memory_service.web.limits import RateLimiter, check_size, checked_json
 from memory_service.web.problems import problem_for
 
 log = logging.getLogger(__name__)
@@ -76,9 +76,9 @@ class Guard:
         body = await _read_body(Request(scope, receive))
         if is_keyed and body:
             if len(body) > _CHECKED_IN_A_THREAD_BYTES:
-                await to_thread.run_sync(check_json, body)
+                await to_thread.run_sync(checked_json, body)
             else:
-                check_json(body)
+                scope["state"]["json"] = checked_json(body)
             # The API speaks only JSON, so `curl -d` works without a header.
             others = [header for header in scope["headers"] if header[0] != b"content-type"]
             scope["headers"] = [*others, (b"content-type", b"application/json")]

@@ -19,11 +19,11 @@ def check_size(size: int) -> None:
         raise TooLarge(f"The body is over the limit of {MAX_BODY_BYTES // 2**20} MB.")
 
 
-def check_json(body: bytes) -> None:
+def checked_json(body: bytes) -> object:
     if body.count(b"[") + body.count(b"{") > MAX_NESTING or body.count(b",") > MAX_VALUES:
         _check_shape(body)
     try:
-        orjson.loads(body)
+        return orjson.loads(body)
     except orjson.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise Malformed(f"The body is not valid JSON: {error.msg} at {where}.") from None

@@ -5,7 +5,7 @@ from tokenizers import Tokenizer
 from memory_service.recall.tokens import TokenCounter
 from memory_service.settings import Settings
 
-PIECES = [*" \n\t\r\x1c\x85\xa0\u2028'.>1aİ支😀", "'s", "word", "  ", "<|endoftext|>", "x" * 40]
+PIECES = [*" \n\t\r\x1c\x85\xa0\u2028'.>#_-1aİ支😀", "'s", "word", "  ", "<|endoftext|>", "x" * 60]
 
 
 def test_counting_word_by_word_agrees_with_the_tokenizer():

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memory_service.errors import Malformed
-from memory_service.web.limits import MAX_NESTING, check_json
+from memory_service.web.limits import MAX_NESTING, checked_json
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
@@ -17,6 +17,6 @@ def test_nesting_is_measured_exactly_whatever_the_strings_hold(text, depth):
     body = json.dumps(document).encode()
     if depth > MAX_NESTING:
         with pytest.raises(Malformed, match="nested"):
-            check_json(body)
+            checked_json(body)
     else:
-        assert check_json(body) is None
+        assert checked_json(body) == json.loads(body)
