@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.support.tickets import ticket
@@ -28,3 +30,14 @@ def test_a_bad_field_is_named(service, bad):
     response = service.http.post("/v1/context", json={"customer_id": "x", "message": "hi"} | bad)
     assert response.status_code == 422
     assert next(iter(bad)) in response.text
+
+
+def test_a_body_too_large_for_the_shortcut_gets_the_same_answer(service):
+    service.learn(ticket("recall-padded", "recall-padded", "The loom skips stitches.", "Noted."))
+    asked = json.dumps({"customer_id": "recall-padded", "message": "loom skipping"})
+    short, padded = (
+        service.http.post("/v1/context", content=body) for body in (asked, asked + " " * 200_000)
+    )
+    assert short.json()["history"]
+    assert short.json() == padded.json()
+    assert short.headers["content-type"] == padded.headers["content-type"]
