@@ -1,4 +1,4 @@
-FROM python:3.11.13-slim-bookworm
+FROM python:3.14-slim-bookworm
 
 RUN useradd --create-home --uid 10001 memory \
     && install --directory --owner memory /data /models

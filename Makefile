@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 PIP := $(BIN)/pip install --constraint constraints.txt
 
@@ -32,13 +32,13 @@ reference: .venv/installed-dev
 	$(BIN)/python -m docs.generate
 	$(BIN)/python -m clients.typescript.generate
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+.venv/pyvenv.cfg: .python-version
+	$(PYTHON) -m venv --clear .venv
 
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed: pyproject.toml constraints.txt .venv/pyvenv.cfg
 	$(PIP) --editable .
 	touch $@
 
-.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed-dev: pyproject.toml constraints.txt .venv/pyvenv.cfg
 	$(PIP) --editable '.[dev]' --editable clients/python
 	touch $@ .venv/installed

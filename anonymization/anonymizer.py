@@ -39,7 +39,7 @@ class Anonymizer:
         """Put placeholders for what is personal. Never raises; a second scrub changes nothing."""
         return admit(text, lambda: self._start(identity, rules))
 
-    def _start(self, identity: Identity, rules: Rules) -> "Scrubbing":
+    def _start(self, identity: Identity, rules: Rules) -> Scrubbing:
         with self._loading:
             from anonymization.layers import Models, Scrubbing
 

@@ -36,7 +36,7 @@ class SafeText:
             raise TypeError("Only Anonymizer.scrub makes a SafeText")
 
 
-def admit(text: str, start_scrubbing: Callable[[], "Scrubbing"]) -> SafeText:
+def admit(text: str, start_scrubbing: Callable[[], Scrubbing]) -> SafeText:
     """Scrub the text, or withhold all of it if any layer fails."""
     if len(text) > MOST_CHARACTERS:
         return _withheld(text, f"The text is longer than {MOST_CHARACTERS:,} characters.")

@@ -21,11 +21,11 @@ class Hindsight:
     """It is asked one question in this many."""
 
     @classmethod
-    def lean(cls, url: str) -> "Hindsight":
+    def lean(cls, url: str) -> Hindsight:
         return cls("hindsight_lean", url, {"budget": "low", "max_tokens": 1000})
 
     @classmethod
-    def default(cls, url: str) -> "Hindsight":
+    def default(cls, url: str) -> Hindsight:
         """Its reranker takes seconds a call, so it gets a sample."""
         return cls("hindsight_default", url, {}, stride=16)
 

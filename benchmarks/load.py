@@ -30,7 +30,7 @@ class Timings:
     """Of each call."""
     elapsed: float = 0
 
-    def __add__(self, other: "Timings") -> "Timings":
+    def __add__(self, other: Timings) -> Timings:
         return Timings([*self.seconds, *other.seconds], self.elapsed + other.elapsed)
 
     def summary(self) -> dict[str, float]:

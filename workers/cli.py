@@ -47,7 +47,7 @@ def doctor(data_dir: DataDirOption = None) -> None:
     raise typer.Exit(1 if faults else 0)
 
 
-def _llm(settings: "Settings") -> str:
+def _llm(settings: Settings) -> str:
     from memory_service.llm import llm_endpoint
     from workers.extraction.llm import check_llm
 

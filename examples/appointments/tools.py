@@ -139,7 +139,7 @@ def definitions():
 def run(name, arguments):
     try:
         return json.dumps(TOOLS[name](**json.loads(arguments)))
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         return json.dumps({"error": "There is no such tool, or its arguments are wrong."})
 
 

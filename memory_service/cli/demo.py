@@ -45,7 +45,7 @@ def demo() -> None:
             _ask(console, http, scene, pasted)
 
 
-def _learn(console: "Console", http: "httpx.Client", ticket: dict[str, Any]) -> None:
+def _learn(console: Console, http: httpx.Client, ticket: dict[str, Any]) -> None:
     report = checked(http.post("/v1/tickets", params={"wait": True}, json=ticket))
     if report["status"] != "done":
         raise ServiceError(f"A demo ticket is {report['status']}. {report['error'] or ''}")
@@ -58,7 +58,7 @@ def _learn(console: "Console", http: "httpx.Client", ticket: dict[str, Any]) -> 
         console.print(f"      an anonymized fix, {report['resolution']['status']}")
 
 
-def _ask(console: "Console", http: "httpx.Client", scene: dict[str, Any], pasted: int) -> None:
+def _ask(console: Console, http: httpx.Client, scene: dict[str, Any], pasted: int) -> None:
     from rich.panel import Panel
 
     console.print()

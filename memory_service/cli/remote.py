@@ -39,7 +39,7 @@ _TIMEOUT_SECONDS = 180
 @contextmanager
 def connect(
     url: str | None = None, key: str | None = None, data_dir: Path | None = None
-) -> Iterator["httpx.Client"]:
+) -> Iterator[httpx.Client]:
     """A client for `url`, or for the data folder's service, which is started if none runs."""
     import httpx
 
@@ -58,7 +58,7 @@ def connect(
             raise Unavailable(f"{address.url} doesn't answer ({type(error).__name__}).") from None
 
 
-def client_for(address: Address) -> "httpx.Client":
+def client_for(address: Address) -> httpx.Client:
     import httpx
 
     return httpx.Client(
@@ -70,7 +70,7 @@ def client_for(address: Address) -> "httpx.Client":
     )
 
 
-def checked(response: "httpx.Response") -> dict[str, Any]:
+def checked(response: httpx.Response) -> dict[str, Any]:
     """The answer's JSON, or its problem as an error."""
     if response.is_success:
         answer: dict[str, Any] = response.json()

@@ -51,7 +51,7 @@ def context(
         typer.echo("Nothing relevant is stored.", err=True)
 
 
-def _announce(services: "Services", url: str) -> None:
+def _announce(services: Services, url: str) -> None:
     from memory_service.keys.service import create_key, list_keys
 
     key = "$SUPPORT_MEMORY_ADMIN_KEY" if services.settings.admin_key else "YOUR_KEY"

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def ledger_in(data_dir: Path | None, *, create: bool = False) -> Iterator["Ledger"]:
+def ledger_in(data_dir: Path | None, *, create: bool = False) -> Iterator[Ledger]:
     from memory_service.ledger.migrate import open_ledger
     from memory_service.settings import load_settings
 
@@ -102,7 +102,7 @@ def verify_audit(data_dir: DataDirOption = None) -> None:
     typer.echo(f"The audit trail is intact: {count} events, ending in {head or 'nothing'}.")
 
 
-def _embed_again(ledger: "Ledger", encoder_name: str, cache_dir: Path) -> None:
+def _embed_again(ledger: Ledger, encoder_name: str, cache_dir: Path) -> None:
     from rich.progress import Progress
 
     from memory_service.encoder import Encoder
@@ -118,14 +118,14 @@ def _embed_again(ledger: "Ledger", encoder_name: str, cache_dir: Path) -> None:
             progress.update(task, description=f"Embedded {done:,} memories")
 
 
-def _is_served(ledger: "Ledger") -> bool:
+def _is_served(ledger: Ledger) -> bool:
     from memory_service.jobs.lease import committer_holder
 
     with ledger.read() as db:
         return committer_holder(db) is not None
 
 
-def _await_rebuild(ledger: "Ledger") -> bool:
+def _await_rebuild(ledger: Ledger) -> bool:
     """Wait while a running service rebuilds the index. False if none is running."""
     from memory_service.index.changes import is_rebuilt
 

@@ -36,7 +36,7 @@ def read(text: str) -> Any:
         return None
     try:
         return _read_json(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         value, rest = read_start(text)
         return None if rest else value
 
@@ -48,7 +48,7 @@ def read_start(text: str) -> tuple[Any, str]:
     tokens = (match.group() for match in _TOKEN.finditer(text))
     try:
         value = _parse(next(tokens), tokens, None, 0)
-    except (ValueError, StopIteration):
+    except ValueError, StopIteration:
         return None, text
     # The parser is lenient. Only a text that we would have written counts as compact.
     written = write(value)

@@ -107,7 +107,7 @@ class Provider:
                     await response.aread()
                     raise self._refusal(response)
                 yield response
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout):
+        except httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout:
             raise Unavailable("The LLM provider can't be reached.", retry_after=2) from None
         except httpx.TimeoutException:
             raise ProviderTimedOut(f"The LLM provider was silent for {_TIMEOUT.read} s.") from None
@@ -139,7 +139,7 @@ def _parsed(data: bytes, shape: type[BaseModel]) -> Json:
         if error := answer.get("error") or (answer.get("x_groq") or {}).get("error"):
             raise ProviderFailed(f"The LLM provider stopped with an error{_cause(error)}.")
         shape.model_validate(answer)
-    except (ValueError, AttributeError):
+    except ValueError, AttributeError:
         raise ProviderFailed("The LLM provider's answer is not a chat completion.") from None
     return answer
 

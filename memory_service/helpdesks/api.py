@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import httpx
 import orjson
@@ -15,18 +15,20 @@ _OUTAGE_WAIT_SECONDS = 10
 _RATE_WINDOW_SECONDS = 60
 _LONGEST_WAIT_SECONDS = 3600
 
-Shape = TypeVar("Shape", bound=BaseModel)
-
 
 class Api:
     def __init__(self, name: str, client: httpx.Client) -> None:
         self._name = name
         self._client = client
 
-    def get(self, shape: type[Shape], path: str, query: Mapping[str, str | int]) -> Shape:
+    def get[Shape: BaseModel](
+        self, shape: type[Shape], path: str, query: Mapping[str, str | int]
+    ) -> Shape:
         return shape.model_validate(self._call("GET", path, params=query))
 
-    def post(self, shape: type[Shape], path: str, body: Mapping[str, Any]) -> Shape:
+    def post[Shape: BaseModel](
+        self, shape: type[Shape], path: str, body: Mapping[str, Any]
+    ) -> Shape:
         return shape.model_validate(self._call("POST", path, json=body))
 
     def _call(self, method: str, path: str, **request: Any) -> Any:

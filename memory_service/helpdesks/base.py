@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Annotated, ClassVar, Generic, Literal, TypeVar
+from typing import Annotated, ClassVar, Literal
 
 import httpx
 from pydantic import AfterValidator, TypeAdapter, ValidationError
@@ -51,10 +51,7 @@ class Listing:
     next_cursor: str | None
 
 
-AccountT = TypeVar("AccountT", bound=Account)
-
-
-class Helpdesk(ABC, Generic[AccountT]):
+class Helpdesk[AccountT: Account](ABC):
     vendor: ClassVar[Vendor]
 
     def __init__(self, account: AccountT) -> None:

@@ -29,7 +29,7 @@ class Bookmark(BaseModel):
     """Tickets that couldn't be fetched. The next run tries them once more."""
 
     @staticmethod
-    def load(path: Path) -> "Bookmark":
+    def load(path: Path) -> Bookmark:
         try:
             return Bookmark.model_validate_json(path.read_bytes())
         except FileNotFoundError:

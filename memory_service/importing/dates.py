@@ -67,7 +67,7 @@ def _read_words(text: str) -> datetime:
     defaults = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
     try:
         one, other = (parser.parse(text, default=day, tzinfos=_offset) for day in defaults)
-    except (parser.ParserError, OverflowError):
+    except parser.ParserError, OverflowError:
         raise ValueError(_UNREADABLE) from None
     except LookupError:
         raise ValueError("names its time zone in letters. Use an offset, such as -05:00") from None

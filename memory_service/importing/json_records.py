@@ -151,7 +151,7 @@ class _Document:
             try:
                 parser.send(piece.encode())
             # Their messages quote the text.
-            except (ijson.JSONError, UnicodeDecodeError):
+            except ijson.JSONError, UnicodeDecodeError:
                 yield from events
                 raise _Unreadable("isn't valid JSON") from None
             if events:

@@ -3,13 +3,10 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 from memory_service.errors import Unavailable
 
 _ATTEMPTS = 10
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -17,7 +14,7 @@ class Patience:
     note: Callable[[str], None]
     sleep: Callable[[float], None] = time.sleep
 
-    def __call__(self, attempt: Callable[[], T]) -> T:
+    def __call__[T](self, attempt: Callable[[], T]) -> T:
         """An `Unavailable` that gives no time to wait needs a person, and is raised at once."""
         for _ in range(_ATTEMPTS - 1):
             try:

@@ -4,11 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import TypeVar
 
 from memory_service.tickets.schemas import Role
-
-T = TypeVar("T")
 
 _LONGEST_NAME = 200
 _BLANKS = {"", "-", "null", "none", "nan", "n/a", "#n/a", "\\n"}
@@ -47,7 +44,7 @@ def is_blank(cell: str) -> bool:
     return cell.strip().lower() in _BLANKS
 
 
-def read_field(name: str, cell: str, reader: Callable[[str], T]) -> T:
+def read_field[T](name: str, cell: str, reader: Callable[[str], T]) -> T:
     try:
         return reader(cell.strip())
     except ValueError as error:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import repeat
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     ARRAY,
@@ -17,7 +17,6 @@ from sqlalchemy import (
     select,
 )
 
-Row = TypeVar("Row", bound=tuple[Any, ...])
 _Convert = Callable[[Any], Any]
 
 # The keys go as one parameter, so that the statement's text never changes.
@@ -33,7 +32,7 @@ class _Compiled(NamedTuple):
     outward: dict[int, _Convert]
 
 
-class Lookup(Generic[Row]):
+class Lookup[Row: tuple[Any, ...]]:
     """SQLAlchemy writes the statement and converts its values, but doesn't run it.
 
     Running it through a `Connection` takes three times as long as SQLite takes to answer.

@@ -53,7 +53,7 @@ class History:
         shares = self.ranking.shares
         return [(self.said[place], float(shares[place])) for place in np.argsort(-shares)]
 
-    def relevant(self, load_solution: Callable[[int], list[Said]]) -> list["Recalled"]:
+    def relevant(self, load_solution: Callable[[int], list[Said]]) -> list[Recalled]:
         """What earns its tokens, the most deserving first."""
         chances = self.ranking.shares * self._is_on_topic()
         deserving, by_ticket = self._deserving(chances)

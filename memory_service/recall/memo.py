@@ -1,15 +1,12 @@
 """What a function made of each short word, kept because most words come again."""
 
 from collections.abc import Callable
-from typing import TypeVar
-
-Value = TypeVar("Value")
 
 _MOST_WORDS = 40_000
 _LONGEST_WORD = 48
 
 
-class Memo(dict[str, Value]):
+class Memo[Value](dict[str, Value]):
     """Unlike `lru_cache`, a hit writes nothing, and so takes half the time."""
 
     def __init__(self, compute: Callable[[str], Value]) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import cast
 
 from fastapi import APIRouter
 from fastapi.routing import APIRoute
@@ -13,10 +13,8 @@ from memory_service.web.dependencies import Caller, PathId, Wired
 
 router = APIRouter(tags=["Recall"])
 
-Answer = TypeVar("Answer")
 
-
-async def _on_own_thread(
+async def _on_own_thread[Answer](
     services: Services, call: Callable[..., Answer], *arguments: object
 ) -> Answer:
     """FastAPI's pool would cost two hops, and queue a question behind writes that wait."""

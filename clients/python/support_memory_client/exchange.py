@@ -6,15 +6,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, cast
 from urllib.parse import quote
 
 import httpx
 
 from support_memory_client.errors import ApiError
 from support_memory_client.types import Id
-
-T = TypeVar("T")
 
 _FIRST_PAUSE_SECONDS = 0.25
 _LONGEST_PAUSE_SECONDS = 30
@@ -25,7 +23,7 @@ _UNAVAILABLE = (502, 503, 504)
 
 
 @dataclass(frozen=True)
-class Call(Generic[T]):
+class Call[T]:
     method: str
     path: str
     body: Mapping[str, object] | None = None

@@ -4,17 +4,13 @@ import time
 from collections.abc import Callable, Coroutine
 from functools import wraps
 from itertools import count
-from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar, cast, overload
+from typing import Any, Concatenate, Protocol, Self, cast, overload
 
 import anyio
 import httpx
 
 from support_memory_client.errors import ApiError, Unreachable
 from support_memory_client.exchange import Call
-
-P = ParamSpec("P")
-T = TypeVar("T")
-T_co = TypeVar("T_co", covariant=True)
 
 
 class _Sender:
@@ -44,7 +40,7 @@ class _Sender:
     def _open(self, **options: Any) -> None:
         raise NotImplementedError
 
-    def _request(self, call: Call[T]) -> dict[str, Any]:
+    def _request[T](self, call: Call[T]) -> dict[str, Any]:
         return {
             "method": call.method,
             "url": self._url + call.path,
@@ -52,7 +48,7 @@ class _Sender:
             "timeout": self._slow_timeout if call.slow else self._timeout,
         }
 
-    def _pause_or_raise(
+    def _pause_or_raise[T](
         self, call: Call[T], error: ApiError | httpx.RequestError, attempt: int
     ) -> float:
         if attempt < self._retries and (pause := call.pause_after(error, attempt)) is not None:
@@ -66,7 +62,7 @@ class SyncSender(_Sender):
     def _open(self, **options: Any) -> None:
         self._http = httpx.Client(**options)
 
-    def _send(self, call: Call[T]) -> T:
+    def _send[T](self, call: Call[T]) -> T:
         request, attempts = self._request(call), count()
         while True:
             try:
@@ -88,7 +84,7 @@ class AsyncSender(_Sender):
     def _open(self, **options: Any) -> None:
         self._http = httpx.AsyncClient(**options)
 
-    async def _send(self, call: Call[T]) -> T:
+    async def _send[T](self, call: Call[T]) -> T:
         request, attempts = self._request(call), count()
         while True:
             try:
@@ -106,19 +102,17 @@ class AsyncSender(_Sender):
         await self.aclose()
 
 
-class Method(Protocol[P, T_co]):
+class Method[**P, T](Protocol):
     """Tells type checkers that a method is awaited on one client and not on the other."""
 
     @overload
-    def __get__(self, client: SyncSender, owner: type) -> Callable[P, T_co]: ...
+    def __get__(self, client: SyncSender, owner: type) -> Callable[P, T]: ...
 
     @overload
-    def __get__(
-        self, client: AsyncSender, owner: type
-    ) -> Callable[P, Coroutine[Any, Any, T_co]]: ...
+    def __get__(self, client: AsyncSender, owner: type) -> Callable[P, Coroutine[Any, Any, T]]: ...
 
 
-def sent(define: Callable[Concatenate[Any, P], Call[T]]) -> Method[P, T]:
+def sent[**P, T](define: Callable[Concatenate[Any, P], Call[T]]) -> Method[P, T]:
     @wraps(define)
     def method(client: Any, /, *args: P.args, **options: P.kwargs) -> Any:
         return client._send(define(client, *args, **options))

@@ -6,7 +6,7 @@ The SDK's exceptions can quote the prompt, so none is passed on: only a status l
 import logging
 import random
 import re
-from typing import Any, TypeVar
+from typing import Any
 
 import groq
 import httpx
@@ -23,8 +23,6 @@ _UNKNOWN_MODEL = {"model_not_found", "model_decommissioned"}
 _PAST_CONTEXT = {"context_length_exceeded", "exceed_context_size_error"}
 _SCHEMA = {"name": "findings", "strict": True, "schema": Findings.model_json_schema()}
 _FENCE = re.compile(r"^\s*```(?:json)?|```\s*$")
-
-Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class PromptTooLarge(Unprocessable):
@@ -117,7 +115,9 @@ class LlmClient:
         except ValidationError:
             raise BadAnswer(tokens) from None
 
-    def _call(self, shape: type[Shape], path: str, body: dict[str, Any] | None = None) -> Shape:
+    def _call[Shape: BaseModel](
+        self, shape: type[Shape], path: str, body: dict[str, Any] | None = None
+    ) -> Shape:
         # The SDK's named methods put /openai/v1 before the path, which only Groq serves.
         try:
             if body is None:
