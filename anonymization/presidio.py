@@ -65,7 +65,7 @@ class Presidio:
             registry=RecognizerRegistry([CryptoRecognizer(supported_entity="ID")]),
             nlp_engine=NoOpNlpEngine([{"lang_code": "en", "model_name": "none"}]),
         )
-        self._anonymizer = presidio_anonymizer.AnonymizerEngine()  # type: ignore[no-untyped-call]
+        self._anonymizer = presidio_anonymizer.AnonymizerEngine()
 
     def find(self, text: str, finders: Iterable[Finder]) -> list[Finding]:
         results = self._analyzer.analyze(text, "en", ad_hoc_recognizers=[_Recognizer(finders)])

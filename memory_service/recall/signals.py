@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -120,7 +121,7 @@ def _word_signals(question: Question, best: Vector, named: list[str]) -> Vector:
     return np.array(columns, dtype=np.float32).T
 
 
-def _date_signals(period: Period, days: NDArray[np.int64]) -> dict[str, Vector]:
+def _date_signals(period: Period, days: NDArray[np.int64]) -> dict[str, NDArray[Any]]:
     first, last = np.array([[day.toordinal() for day in ends] for ends in period.ranges]).T
     early = np.maximum(first[:, None] - days, 0)
     late = np.maximum(days - last[:, None], 0)
@@ -133,4 +134,4 @@ def _date_signals(period: Period, days: NDArray[np.int64]) -> dict[str, Vector]:
 
 def _shares_of_codes(codes: list[str], said: list[Said]) -> Vector:
     texts = [passage.text.lower() for passage in said]
-    return np.array([sum(code in text for code in codes) / len(codes) for text in texts])
+    return np.array([sum(code in text for code in codes) / len(codes) for text in texts], "f4")
