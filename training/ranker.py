@@ -119,7 +119,7 @@ def fit_topic(services: Services, examples: list[Example]) -> dict[str, float]:
             # A conversation's other sittings often touch the subject too, so they teach nothing.
             if is_on_topic or each.case.source != "locomo":
                 rows[each.case.source, is_on_topic].append([v[place] for v in signals.values()])
-    model = LogisticRegression(C=0.1, fit_intercept=False, max_iter=1000).fit(
+    model = LogisticRegression(alpha=10, fit_intercept=False, max_iter=1000).fit(
         [row for group in rows.values() for row in group],
         [is_on_topic for (_, is_on_topic), group in rows.items() for _ in group],
         sample_weight=[10_000 / len(group) for group in rows.values() for _ in group],

@@ -170,7 +170,7 @@ def fit_relevance(samples: list[tuple[str, Signals]]) -> tuple[Signals, dict[str
     costs = np.array([KINDS[kind] * len(samples) / counts[kind] for kind in kinds])
 
     def fit(rows: NDArray[np.intp]) -> NDArray[np.float64]:
-        model = LogisticRegression(C=10, fit_intercept=False, max_iter=1000)
+        model = LogisticRegression(alpha=0.1, fit_intercept=False, max_iter=1000)
         return np.asarray(model.fit(inputs[rows], on_topic[rows], costs[rows]).coef_[0])
 
     served = np.zeros(len(samples), dtype=bool)

@@ -30,7 +30,7 @@ def fit_replies(threads: Sequence[Marked], importance: Sequence[float]) -> Weigh
         for thread, whole in zip(threads, importance, strict=True)
         for cut, is_solved, share in _endings(*thread)
     ]
-    model = LogisticRegression(C=0.15, fit_intercept=False, max_iter=500)
+    model = LogisticRegression(alpha=1 / 0.15, fit_intercept=False, max_iter=500)
     return weights | {"solved": model.fit(*zip(*examples, strict=True)).coef_[0]}
 
 
