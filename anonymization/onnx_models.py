@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote
@@ -35,17 +36,17 @@ def exported(name: str, task: Task, cache_dir: Path) -> Path:
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
             # The rename is atomic, so a killed export never passes for a finished one.
-            partial = Path(f"{folder}.partial")
-            shutil.rmtree(partial, ignore_errors=True)
-            partial.mkdir()
-            export = ["anonymization.onnx_export", task, name, str(partial)]
+            unfinished = Path(f"{folder}.partial")
+            shutil.rmtree(unfinished, ignore_errors=True)
+            unfinished.mkdir()
+            export = ["anonymization.onnx_export", task, name, str(unfinished)]
             command = [sys.executable, "-P", "-m", *export]
             if subprocess.run(command, stdout=sys.stderr.fileno(), check=False).returncode:
                 raise ModelUnavailableError(
                     f"The model {name!r} could not be fetched or exported. "
                     "Check its name and the connection to Hugging Face."
                 )
-            partial.rename(folder)
+            unfinished.rename(folder)
     return folder
 
 
@@ -58,15 +59,15 @@ class OnnxModel:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
-        self._file = folder / "model.onnx"
+        self._open = partial(_session, folder / "model.onnx", task)
         # Requests and workers run side by side, which beats splitting one text over busy cores.
-        self._session = _session(self._file, threads=1)
+        self._session = self._open(threads=1)
         self._split_session: onnxruntime.InferenceSession | None = None
 
     def allow_splitting(self) -> None:
         """Load a second copy, which runs one text on two cores."""
         if _usable_cores() > 1:
-            self._split_session = _session(self._file, threads=2)
+            self._split_session = self._open(threads=2)
 
     def run(self, tokens: Encoding | Sequence[int]) -> NDArray[np.float32]:
         """The text's vector, or each token's label probabilities."""
@@ -85,12 +86,13 @@ def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def _session(file: Path, *, threads: int) -> onnxruntime.InferenceSession:
+def _session(file: Path, task: Task, *, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    # An arena would keep the peak of the longest text for the life of the process.
-    options.enable_cpu_mem_arena = False
+    # An arena spares a long question a sixth of its time, but keeps its peak for good, and a
+    # tagger is the larger model.
+    options.enable_cpu_mem_arena = task == "embedding"
     return onnxruntime.InferenceSession(
         str(file),
         options,

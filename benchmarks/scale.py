@@ -52,6 +52,7 @@ def _measure_store(run: Run, folder: Path) -> Record:
         "forum_subjects": subjects[_WARM_UP:],
     }
     with running_service(folder) as service:
+        service.await_idle_workers()
         time_calls(service.url, service.admin_key, subjects[:_WARM_UP])
         return {
             kind: time_calls(service.url, service.admin_key, calls).summary()

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+import psutil
 
 from benchmarks.data import Record
 from memory_service.cli.remote import free_port
@@ -20,6 +21,7 @@ from memory_service.settings import is_deployment_variable
 _BATCH = 100
 # A first start exports the models, or indexes a million memories.
 _START_SECONDS = 3600
+_IDLE_PERCENT = 10
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,12 @@ class Service:
     def backlog(self) -> int:
         counts = self.get("/v1/stats")["tickets"]
         return int(counts["queued"] + counts["processing"])
+
+    def await_idle_workers(self) -> None:
+        """A worker loads its models after the service is ready, and takes a core meanwhile."""
+        for worker in psutil.Process(self.pid).children():
+            while worker.cpu_percent(interval=0.5) > _IDLE_PERCENT:
+                pass
 
     def learn(self, tickets: Sequence[Record]) -> float:
         """Send tickets and wait for the last. Returns the seconds that took."""

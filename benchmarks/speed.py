@@ -91,6 +91,7 @@ def measure_backfill(run: Run) -> Record:
 
 
 def _timer(service: Service) -> _Timer:
+    service.await_idle_workers()
     return partial(time_calls, service.url, service.admin_key)
 
 
