@@ -20,6 +20,8 @@ from filelock import FileLock
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
+from anonymization.cores import helper_core, staying_off
+
 Task = Literal["embedding", "tagging"]
 
 
@@ -63,11 +65,12 @@ class OnnxModel:
         # Requests and workers run side by side, which beats splitting one text over busy cores.
         self._session = self._open(threads=1)
         self._split_session: onnxruntime.InferenceSession | None = None
+        self._helper_core = helper_core()
 
     def allow_splitting(self) -> None:
         """Load a second copy, which runs one text on two cores."""
-        if _usable_cores() > 1:
-            self._split_session = self._open(threads=2)
+        if (os.process_cpu_count() or 1) > 1:
+            self._split_session = self._open(threads=2, core=self._helper_core)
 
     def run(self, tokens: Encoding | Sequence[int]) -> NDArray[np.float32]:
         """The text's vector, or each token's label probabilities."""
@@ -79,16 +82,18 @@ class OnnxModel:
         """Run one text. Int8 scales are set per call, so batching would change its result."""
         ids = np.array([tokens.ids if isinstance(tokens, Encoding) else tokens], dtype=np.int64)
         session = (split and self._split_session) or self._session
-        return [output[0] for output in session.run(None, {"input_ids": ids})]
+        with staying_off(None if session is self._session else self._helper_core):
+            return [output[0] for output in session.run(None, {"input_ids": ids})]
 
 
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def _session(file: Path, task: Task, *, threads: int) -> onnxruntime.InferenceSession:
+def _session(
+    file: Path, task: Task, *, threads: int, core: int | None = None
+) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
+    if core is not None:
+        # The runtime counts cores from 1.
+        options.add_session_config_entry("session.intra_op_thread_affinities", str(core + 1))
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # An arena spares a long question a sixth of its time, but keeps its peak for good, and a
     # tagger is the larger model.
