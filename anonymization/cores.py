@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 
 def helper_core() -> int | None:
-    """A core for the second thread, where one can be named. Processes choose different ones."""
+    """A core for the second thread, on Linux. The process id spreads services over the cores."""
     if sys.platform != "linux":
         return None
     cores = sorted(os.sched_getaffinity(0))
