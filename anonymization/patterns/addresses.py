@@ -56,12 +56,14 @@ _ANCHORS = regex.compile(
             # Apt. 5B, P.O. Box 12, APO AE 09012
             rf"\b(?<!(?i:{_NOT_A_STREET}|security|cipher) )"
             r"(?i:apt\.?|apartment|suite|daire:?) #?\d{1,4}[A-Za-z]?\b(?!\.\d)",
+            rf"\b(?i:flat|unit|house|plot|villa|blk) {_NUMBER}"
+            r"(?=, (?:\d{1,4} )?\p{Lu}\p{Ll})",
             r"\b(?i:p\.? ?o\.? box|postbox|postfach|(?:psc|unit) \d{1,5},? box) \d+",
             r"\b(?i:[adf]po a[aep]) \d{5}",
             # Columbus, OH 43215, and other postcodes
             rf"\b{_NAME}, ?[A-Z]{{2}}(?<!KB|OS) \d{{5}}\b",
             rf"\b{_NAME}, (?:{_NAME} ){{1,2}}"
-            r"(?<!(?i:error|code|port|build|bug|id) )\d{5}(?=[.,]?$|\n)",
+            r"(?<!(?i:error|code|port|build|bug|id) )\d{5,6}(?=[.,]?$|\n)",
             r"\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}(?<![GT]B)|[A-Z]\d[A-Z] \d[A-Z]\d)\b",
             r"\b(?i:zip|zip ?code|post ?code|postal code|posta kodu)(?: is|:)? \K\d{4,6}\b",
             rf"\b(?i:the corner of)(?= (?:\d+ ){{0,2}}{_NAME}| \S+ \S+ (?:\S+ )?and )(?! the )",
@@ -147,6 +149,8 @@ def _grow(edge: int, words: Iterator[tuple[str, int]], uncased: bool) -> int:
         if _belongs(word, uncased):
             # A long stray is a street's type only beside a house number: "Stensås terrasse 38".
             if len(stray) > 4 and not (word[0].isdecimal() or previous[:1].isdecimal()):
+                break
+            if stray and len(word) > 2 and word.isalpha() and word.isupper():
                 break
             edge, previous, stray = position, word, ""
         elif stray or (_is_prose(word) and word not in ("and", "of")):

@@ -62,6 +62,7 @@ def _is_turkish_id(value: str) -> bool:
 _DOCUMENT = any_of(
     r"""ssn social\x20(?:security|insurance) national\x20(?:id|insurance|identity) passport nino nhs
     driv(?:er'?s?|ing)\x20licen[cs]e tax\x20(?:id|number) vat\x20(?:id|number) ein itin tckn vkn
+    aadhaar cpf cnpj curp dni ni[ef] bsn pesel personnummer codice\x20fiscale medica(?:re|id)
     t\.?c\.? kimlik\w{0,4} pasaport\w{0,4} ehliyet\w{0,4} vergi"""
 )
 

@@ -13,11 +13,17 @@ _THING = any_of(
     member(?:ship)? policy tracking reference ref confirmation booking reservation transaction
     payment receipt contract licen[cs]e imei iccid vin workspace org(?:ani[sz]ation)? employee badge
     patient student user merchant rma po shipment parcel routing sort\x20code service\x20tag
-    asset\x20tag plate sipari[şs]\w{0,5} hesa[bp]\w{0,5} m[üu][şs]teri fatura\w{0,4} seri
-    abone\w{0,4} takip kargo [üu]ye(?:lik)? s[öo]zle[şs]me talep plaka\w{0,3}"""
+    asset\x20tag claim loan mortgage meter staff voucher waybill awb mrn bsb sicil\w{0,3}
+    poli[çc]e\w{0,3} rezervasyon\w{0,3} bilet\w{0,3} dosya(?=\x20n)
+    sipari[şs]\w{0,5} hesa[bp]\w{0,5} m[üu][şs]teri fatura\w{0,4} seri
+    abone\w{0,4} takip kargo [üu]ye(?:lik)? s[öo]zle[şs]me talep"""
 )
 _LABEL = any_of(r"ids? no\.? nr\.? num number code ref kodu\w{0,2} numara\w{0,5} \#")
-_CODE = r"(?P<value>(?:[A-Z]{2,4} (?=\d{4}))?\w[\w-]{2,60}+(?:/\d+|(?: \d{3,6}\b)++)?)(?![.:]\d)"
+_CODE = (
+    r"(?P<value>(?:[A-Z]{2,4} (?=\d{3}[ \d]\d?))?(?:\d\d/)?\w[\w-]{2,60}+"
+    r"(?:(?:/[A-Z\d]{1,8}\b){1,3}+|(?: \d{3,6}\b)++)?)(?![.:]\d)"
+)
+_PLATE = r"(?P<value>[A-Z\d]{1,8}+(?:[ -][A-Z\d]{1,4}\b){0,3})\b"
 _PLACE = any_of(
     r"""tenant workspace org(?:ani[sz]ation)? company bucket subdomain realm namespace project
     cluster account customer host(?:name)? server instance machine computer laptop ssid"""
@@ -26,10 +32,15 @@ _TECHNICAL_CUE = any_of(
     r"""err(?:or|no)?s? codes? status exception bugs? issues? pr build version release revision
     commit sha\d* md5 hash digest checksum patch update model firmware driver ports? limit size
     timeout max\w* bytes offset timestamp epoch event pid line rfc clsid hata\w{0,4}
-    s[üu]r[üu]m\w{0,3}"""
+    s[üu]r[üu]m\w{0,3} kb cve article part rule process sequence"""
 )
 _NOT_TECHNICAL = (
     rf"(?<!(?i:(?<![a-z]){_TECHNICAL_CUE})(?: (?:is|was|of|to|id|ID|no|kodu|number))?\W{{1,4}})"
+)
+# What a program answers with is an error code, if it is as short as one.
+_NOT_AN_ERROR = (
+    r"(?!(?<=\b(?:gets?|getting|gives|giving|throws|raises|returns|logs|fail(?:s|ed|ing) with) )"
+    r"[A-Z]{1,4}-?\d{4,6}(?:-\d\d?)?(?![\w-])|[\w-]{6,12} (?:error|hata))"
 )
 _UNIT = any_of(
     r"""[kmgt]i?b bytes? bits? ms ns seconds? milliseconds? rows? records? items? messages? e?mails?
@@ -37,9 +48,9 @@ _UNIT = any_of(
 )
 
 _is_public_code = is_one_of(
-    r"""0x[\da-f]+l?
+    r"""0x[\da-f]{1,16}l? e[_-]?\d{1,5}(?:-\d+)*
     (?:cve|cwe|ghsa|kb|ms|rfc|iso|iec|ieee|ora|pls|tns|sql(?:state)?|aadsts|ts|cs)[\d_-].*
-    (?:bug|msb|lnk|nu|ca|sc|err|error|errno|e|http|utf|cp|windows|win|sha|aes|rsa|pep|jsr)[_-]?\d[\d-]*
+    (?:bug|msb|lnk|nu|ca|sc|err|error|errno|nist|http|utf|cp|windows|win|sha|aes|rsa|pep|jsr)[_-]?\d[\d-]*
     v\d[\w-]* \d+x\d+ \d+(?:[kmgt]i?b|[kmg]?hz|[kmg]?bps|ms|px|[smhdkp]|mah|rpm|st|nd|rd|th)
     (?:19|20)\d\d-?[01]\d-?[0-3]\d(?:[t_-]?\d{2,6}z?)? i[3579]-\d{4,5}\w{0,2} .*kb\d{6,7}.*
     [a-z]{2,3}-[a-z]+-\d[a-z]? 800[\da-f]{5} c0000[\da-f]{3}"""
@@ -125,8 +136,13 @@ IDENTIFIERS = (
         rf"(?-i:{_CODE})(?! {_UNIT}\b)",
         _is_code,
     ),
-    # Device ID 8F2A-11C9
-    Shape("ID", rf"(?=[Ii][Dd]\b)(?<=\w ){_NOT_TECHNICAL}..(?: is|:)? {_CODE}", _is_code),
+    # Device ID 8F2A-11C9, prescription number 6620418
+    Shape(
+        "ID",
+        rf"\b(?=[IiNn])(?<=\w ){_NOT_TECHNICAL}(?i:id|number|n[or][.:]|numara\w{{0,5}})"
+        rf"(?: is|:)? {_CODE}(?! {_UNIT}\b)",
+        _is_code,
+    ),
     # /srv/customers/initech
     Shape(
         "ID",
@@ -139,17 +155,25 @@ IDENTIFIERS = (
     # The card ending in 4242
     Shape(
         "ID",
-        r"(?i)\b(?:ending(?: in| with)?|ends (?:in|with)|last (?:4|four)\D{0,14}) "
+        r"(?i)\b(?:(?:ending|(?<=card )ends)(?: in| with)?|ends (?:in|with)"
+        r"|last (?:4|four)\D{0,14}) "
         r"(?P<value>\d{4})\b",
+    ),
+    # The card's expiry date
+    Shape(
+        "ID",
+        r"(?i)\b(?:exp(?:iry|ires|iration)?\.?(?: date)?|skt)(?: is|:)? "
+        r"(?P<value>[01]\d/(?:20)?\d\d)\b(?!/)(?:(?<=card.{0,80})|(?=.{0,20}\bcv[vc]))",
     ),
     # 4242 ile biten kart
     Shape("ID", r"(?i)\b(?P<value>\d{4}) ile biten"),
     # A serial number or booking code, which may have no digit
     Shape(
         "ID",
-        r"(?i)\b(?:serial(?: n[ou]\w*)?|s/n|service tag|pnr"
-        r"|booking (?:ref\w*|code)|confirmation code)"
-        r"(?: is|:)? (?-i:(?P<value>[A-Z\d][A-Z\d-]{4,30}))\b",
+        rf"(?i)\b(?:(?:serial|s/n|service tag|pnr|locator|reference|booking)(?: {_LABEL})?"
+        rf"|{_THING} {_LABEL})(?: is|:)? "
+        r"(?-i:(?![A-Z]{8,}\b)(?P<value>[A-Z\d][A-Z\d-]{4,30}))\b",
+        lambda value: not (lexicon().is_known(fold(value)) or _is_public_code(value)),
     ),
     # INV-20931
     Shape("ID", r"\b(?:ORD|INV|ACCT?|CUST?|TKT|RMA|SUB|TXN|REF|CASE|EMP|PO|SIP)[_#-]?\d[\w-]{2,}"),
@@ -162,7 +186,8 @@ IDENTIFIERS = (
     # C02XK1ABJG5H, KX-88213
     Shape(
         "ID",
-        rf"(?<![\w-])(?=[\w-]{{0,60}}\d)(?<!\d\.|#){_NOT_TECHNICAL}\w[\w-]{{5,200}}+",
+        rf"(?<![\w-])(?=[\w-]{{0,60}}\d)(?<!\d\.|#){_NOT_TECHNICAL}{_NOT_AN_ERROR}"
+        r"\w[\w-]{5,200}+",
         _is_opaque,
     ),
     # A long number that is no limit or time
@@ -181,6 +206,13 @@ IDENTIFIERS = (
         r"(?: is| called| named)?(?: ?[:=] ?| )"
         r"[\"'`]?(?P<value>\w++(?:[_-]\w++){1,6})(?![.(]\w)",
         _is_own_name,
+    ),
+    # The wifi is called Pretty Fly
+    Shape(
+        "ID",
+        r"\b(?i:ssid(?: is|:)?|(?:wi-?fi|network) (?:name(?: is|:)?|(?:is )?(?:called|named))) "
+        r"[\"']?(?P<value>\p{Lu}[\w'-]{2,31}+(?: [\p{Lu}\d][\w-]{0,30}){0,3})",
+        _is_chosen,
     ),
     # tenant=initech, s3://initech-logs
     Shape(
@@ -211,8 +243,13 @@ IDENTIFIERS = (
         r"\b(?P<value>(?!x{8})[a-z\d]{8})\.default\b",
         lambda value: not lexicon().is_known(value),
     ),
-    # A Turkish number plate
-    Shape("ID", r"(?i:plaka\w{0,5}|plate):? (?P<value>\d\d ?[A-Z]{1,3} ?\d{2,4})\b"),
+    # A number plate, after or before the word
+    Shape(
+        "ID",
+        rf"\b(?i:plaka\w{{0,5}}|plate|reg(?:istration|o)?)(?i: {_LABEL})?(?: is|:)? {_PLATE}"
+        rf"|\b(?=\d\d){_PLATE} plaka",
+        lambda value: len(value) > 4 and digits(value) and not is_technical(value.replace(" ", "")),
+    ),
     # Fluffy2019, near the word "password"
     Shape(
         "SECRET",

@@ -2,12 +2,16 @@
 
 import ipaddress
 
-from anonymization.patterns.shape import Shape, is_one_of
+from anonymization.patterns.shape import Shape, any_of, is_one_of
 
 _is_everyones = is_one_of(
     r"""8\.8\.[48]\.[48] 1\.[01]\.[01]\.1 9\.9\.9\.9 208\.67\.22[02]\.22[02] 1\.2\.3\.4 255\..*
     192\.168\.[01]\.(?:0|1|254) 10\.0\.0\.1 10\.0\.2\.2 172\.17\.0\.1 169\.254\.169\.254
     .*\.0\.0 0\..* f[cde][08]0::1?"""
+)
+
+_ROLE = any_of(
+    "web db app srv server sql vm dc fs nas ws wks pc lt nb laptop fw gw sw rtr ap lb node prod"
 )
 
 # Four-part versions follow a telling word, or a product's name while all their parts are small.
@@ -48,8 +52,8 @@ ADDRESSES_ON_A_NETWORK = (
     ),
     Shape(
         "HOST",
-        r"(?<![\w.-])(?:[a-z]{2,20}-){0,3}(?:web|db|app|srv|server|sql|vm|dc|fs|nas|ws|pc|prod)"
-        r"(?:-[a-z]{2,20}){0,2}-?0\d{1,2}(?![\w-]|\.\w)",
+        rf"(?i)(?<![\w.-])(?:[a-z]{{2,20}}-){{0,3}}(?:[a-z]{{0,8}}(?=sql|srv)|(?<=-)|(?=(?-i:[a-z])))"
+        rf"{_ROLE}(?:-[a-z]{{2,20}}){{0,2}}(?:-?0\d{{1,3}}|(?<=-\w{{2,6}})[1-9]\d?(?<!db2))(?![\w-]|\.\w)",
     ),
     # \\server\share
     Shape(

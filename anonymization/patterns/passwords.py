@@ -9,7 +9,7 @@ _PASSWORD = any_of(
     r"pass(?:word|wd|phrase|code|wort) pwd? [şs]ifre(?!le|li)\p{L}{0,7} parola\p{L}{0,7}"
 )
 _KEY = any_of(
-    r"""secret token credentials? anahtar\p{L}{0,4}
+    r"""secret token credentials? anahtar\p{L}{0,4} community\x20string
     (?:api|access|secret|private|account|auth|app|licen[sc]e|product|signing|encryption)[\x20_-]?key
     (?:master|client|recovery|activation|subscription)[\x20_-]?key"""
 )
@@ -20,6 +20,17 @@ _QUOTED = (
 # A password may end in "!" or "?", but a full stop, comma or bracket belongs to the sentence.
 _BARE = r"""(?P<value>[^\s"'`“<\[{][^\s"`]{0,400}(?<![.,;:)\]}']))"""
 _VALUE = rf"(?:{_QUOTED}|`?{_BARE})"
+# In a query string, "&" starts the next setting. Anywhere else it is part of the value.
+_UNQUOTED = r"""[^\s"'`=<>;,](?:[^\s"'`;&]|&(?![\w.\[\]-]{1,40}=|&|amp;)){0,4000}(?<![.,)}&])"""
+_ANSWER = any_of(
+    r"""(?:security|secret)\x20(?:question\x20)?answer memorable\x20\w{4,11}
+    answer\x20to\x20\w{2,4}\x20(?:security|secret)\x20question
+    (?:güvenlik|gizli)\x20(?:soru\w{0,6}\x20)?(?:ceva[bp]|yanıt)\w{0,4}"""
+)
+_CODE = any_of(
+    r"""pin verification 2fa mfa backup recovery one-time sms activation unlock access entry door
+    gate alarm lock(?:box)? safe doğrulama onay kurtarma aktivasyon kapı"""
+)
 _IS = any_of(r"is was 's to as now be şu yani")
 
 _is_reference = is_one_of(
@@ -74,6 +85,9 @@ def _is_unlike_a_word(value: str) -> bool:
 
 
 def _is_stated_secret(value: str) -> bool:
+    is_jumble = regex.fullmatch(r"[A-Za-z]{10,}", value) and not value[1:].islower()
+    if is_jumble and looks_random(value) and _is_literal(value):
+        return True
     return _is_unlike_a_word(value) or (value.isdecimal() and len(value) > 3)
 
 
@@ -86,7 +100,11 @@ def _looks_like_a_password(value: str) -> bool:
     if regex.fullmatch(r"\p{L}{3,}(?:\d+[!#$*]+|[!$*&]\d+)", value):
         return not is_technical(value)
     kinds = (r"\p{Ll}", r"\p{Lu}", r"\d", r"[!@#$%^&*+]|^[^(]*\)|\([^)]+$")
-    return all(regex.search(kind, value) for kind in kinds) and looks_random(value)
+    # Code and versions join words with the other symbols: Main$1, React@18.
+    is_uncodelike = len(value) > 9 and regex.fullmatch(r"[\w!#%&*]+", value) is not None
+    return all(regex.search(kind, value) for kind in kinds) and (
+        is_uncodelike or looks_random(value)
+    )
 
 
 # Unlabelled, so too uncertain for the customer's own memory.
@@ -103,8 +121,7 @@ PASSWORDS = (
     Shape(
         "SECRET",
         rf"(?i){_SETTING}(?:_?(?:key|base|hash|id))?[\"'\]]{{0,2}}"
-        rf"(?: ?(?:=>?|:=?) {{0,8}}{_QUOTED}|(?:=| = )(?P<value>[^\s\"'`=<>;,][^\s\"'`;&]{{0,4000}}"
-        r"(?<![.,)}])))",
+        rf"(?: ?(?:=>?|:=?) {{0,8}}{_QUOTED}|(?:=| = )(?P<value>{_UNQUOTED}))",
         _is_chosen_word,
     ),
     # My password is Hunter22, api key: 4f9a1c7e
@@ -127,8 +144,10 @@ PASSWORDS = (
     # The passphrase is correct horse battery staple
     Shape(
         "SECRET",
-        rf"(?i)(?:{_PASSWORD}|(?:seed|recovery) phrase)(?: is:?| was|:) "
-        r"(?P<value>(?:(?!and |but )[a-z]{3,12} ){3,23}[a-z]{3,12})(?=[.,;\n]|$| and | but )",
+        rf"(?i)(?:{_PASSWORD}|(?:seed|recovery) (?:phrase|words))"
+        r"(?: is:?| was| are|:|(?<=phrase|words)) "
+        r"(?P<value>(?:(?!and |but )[a-z]{3,12} ){3,23}[a-z]{3,12})"
+        r"(?=[.,;\n]|$| and | but | \w{2,5}n't)",
         _is_phrase,
     ),
     # "I reset the password on the admin account to Hunter22"
@@ -154,10 +173,22 @@ PASSWORDS = (
     # My PIN is 4821
     Shape(
         "SECRET",
-        r"(?i)\b(?:pin|otp|(?:pin|verification|2fa|mfa|backup"
-        r"|recovery|one-time|sms|doğrulama|onay) "
-        r"(?:code|number|kodu\w{0,3}))(?: is| was|:|=)? ?"
-        r"(?P<value>\d{3,8}(?:[ -]\d{3,5})?(?<=\d.{3}))\b",
+        rf"(?i)\b(?:pin|puk|otp|{_CODE} (?:codes?|number|kodu\w{{0,3}}))"
+        r"(?: is| was| are|:|=)? ?"
+        r"(?P<value>(?=\d{3}[ -]?\d)\d{3,8}(?:(?:[ -]|, | and )\d{3,8}){0,9})\b",
+    ),
+    # The recovery code 7hq2x-Lw9kd
+    Shape(
+        "SECRET",
+        rf"(?i)\b{_CODE} (?:codes?|kodu\w{{0,3}})(?: is| was|:)? (?P<value>[a-z\d-]{{6,60}}+)\b",
+        lambda value: _is_unlike_a_word(value) or ("-" in value and looks_random(value)),
+    ),
+    # My security answer is Blue Moon
+    Shape(
+        "SECRET",
+        rf"(?i:\b{_ANSWER}(?: is:?| was|:|(?<=(?:ceva|yanıt)\w{{1,5}})| (?=[\"'“]))) ?"
+        rf"(?:{_QUOTED}|(?P<value>\w[\w-]{{2,40}}+(?: \p{{Lu}}\p{{Ll}}{{1,30}}){{0,3}}))",
+        _is_chosen_word,
     ),
     # Authorization: Bearer value
     Shape(
@@ -166,8 +197,12 @@ PASSWORDS = (
         r"(?P<value>[\w.~+/=-]{8,}+(?<!\.))",
         lambda value: _is_literal(value) and not regex.fullmatch(r"\p{L}[\p{Ll}_-]+", value),
     ),
-    # Cookie: session=value
-    Shape("SECRET", r"(?i)\bcookie: ?[\w.-]{1,40}=(?P<value>[^\s\"'`]{6,}(?: \S+=[^\s\"'`]+)*)"),
+    # Cookie: session=value, up to its attributes
+    Shape(
+        "SECRET",
+        r"(?i)\bcookie: ?[\w.-]{1,40}=(?P<value>(?=\S{6}|\S{1,5} \S{1,40}=)[^\s\"'`;]++"
+        r"(?:; ?(?!(?:path|domain|expires|max-age|samesite)=)[\w.-]{1,80}=[^\s\"'`;]++)*+)",
+    ),
     # <password>value</password>
     Shape(
         "SECRET", r"(?i)<(?:password|secret|token|apikey)>(?P<value>[^<\n]{1,200})</", _is_literal
@@ -177,7 +212,8 @@ PASSWORDS = (
         "SECRET",
         r"(?:--(?:password|passwd|pass|token|secret|api-key|client-secret) (?!-)"
         r"|\b(?:mysql\w{0,5}|mariadb)\b[^\n]{0,100}? -p"
-        r"|\b(?:sshpass|docker login|az login|mongo\w{0,7})\b[^\n]{0,100}? -p (?!-)"
+        r"|\b(?:sshpass|login(?= -| \S{1,60} -)|mongo\w{0,7})\b[^\n]{0,100}? -p (?!-)"
+        r"|\b(?:sqlcmd|bcp)\b[^\n]{0,100}? -P |\bldap[a-z]{3,6}\b[^\n]{0,200}? -w "
         r"|\bredis-cli\b[^\n]{0,100}? -a |\brequirepass |(?i:identified by |\bpassword (?='))"
         rf"|(?:-u|--user) [\"']?[\w.@<>-]{{1,64}}:(?!\d{{1,5}}\b)){_VALUE}",
         _is_chosen_word,

@@ -96,8 +96,12 @@ class Evidence:
     def completes_a_name(self, at: int) -> bool:
         """Whether a listed name or an unknown proper noun stands right beside a masked name."""
         word, after, known = self.words[at], self._word(at + 1), lexicon()
-        if word.folded in _ANNOUNCES_A_NAME | cues.HONORIFICS:
+        if word.folded in _ANNOUNCES_A_NAME | cues.HONORIFICS or word.folded in ("the", "my"):
             return False
+        if word.folded in known.first_names and word.folded not in known.namesakes:
+            is_paired = after.folded in ("and", "ve") and self._word(at + 2).text == "<PERSON>"
+            if after.folded in cues.HONORIFICS or (is_paired and word.text.istitle()):
+                return True
         is_surname = word.folded in read_terms("turkish_last_names") and self.is_turkish(at)
         if word.text.islower() and known.is_common(word.folded) and not is_surname:
             return False

@@ -45,6 +45,7 @@ class Lexicon:
         self.english = _read_biases("english")
         self.turkish = _read_biases("turkish")
         self.products = read_terms("products")
+        self.brands = read_terms("brands")
         self.namesakes = read_terms("namesakes")
         self.software = frozenset(_read_lines("software")) | self.products
         self.foreign = frozenset(_read_lines("foreign"))

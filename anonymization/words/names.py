@@ -4,16 +4,29 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+import regex
+
 from anonymization.findings import Finding, Stretches
 from anonymization.patterns.shape import Shape
+from anonymization.spelling import TURKISH_ENDING, fold
 from anonymization.words.evidence import Evidence
 from anonymization.words.lexicon import lexicon
 from anonymization.words.likeness import Likeness
 from anonymization.words.network import network
+from anonymization.words.products import names_a_product
 from anonymization.words.reading import sentences
 from anonymization.words.tagger import Tags
 
 _SURELY_NOT, _SURELY = 0.02, 0.97
+
+
+def _is_one_name(folded: str) -> bool:
+    """Whether an apostrophe or hyphen lies inside a name, unlike in We've, Re-add or Ali'nin."""
+    head, tail = regex.split("['-]", folded)
+    is_ending = regex.fullmatch(rf"ll|ve|re|{TURKISH_ENDING}{{1,3}}", tail) and len(head) > 2
+    is_compound = all(map(lexicon().is_common, (head, tail)))
+    return not (is_ending or is_compound or head in ("i", "e"))
+
 
 # A Turkish ending echoes the name's last vowel, and particles belong to the names around them.
 REST_OF_A_NAME = (
@@ -22,6 +35,20 @@ REST_OF_A_NAME = (
         "PERSON",
         r"<PERSON> (?P<value>(?:(?:v[ao]n|de[lnr]?|d[aio]s?|l[ae]|bin|ibn|[ae]l) ){1,2})"
         r"(?=<PERSON>)",
+    ),
+    # <PERSON> o'neill, Ka'imi <PERSON>, Ji-woo <PERSON>
+    Shape("PERSON", r"<PERSON> (?P<value>(?i:[od]'(?!clock)|[ae]l-)\p{L}{3,30})\b"),
+    Shape(
+        "PERSON",
+        r"\b(?P<value>\p{Lu}\p{Ll}{0,4}['-]\p{L}{2,12}) <PERSON>",
+        lambda value: _is_one_name(fold(value)),
+    ),
+    # SURNAME/GIVEN MR, as airlines write it
+    Shape(
+        "PERSON",
+        r"\b(?P<value>\p{Lu}{2,30}/\p{Lu}{2,30}(?: \p{Lu}{2,30})? (?:MRS?|MS|MISS|MSTR|DR))\b"
+        r"|\b(?i:passenger|pax|yolcu|name):? (?P<value>\p{Lu}{2,30}/\p{Lu}{2,30})\b",
+        lambda value: fold(value).partition("/")[0] not in lexicon().products,
     ),
 )
 
@@ -41,6 +68,7 @@ class NameFinder:
                 at
                 for at in filter(evidence.may_be_a_name, sentence)
                 if not sheltered.covers(words[at].start, words[at].end)
+                and not names_a_product(words, at)
             ]
             chances = [_chance(evidence, at, None) for at in candidates]
             if any(_SURELY_NOT < chance < _SURELY for chance in chances):

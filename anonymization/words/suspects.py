@@ -11,9 +11,11 @@ from anonymization.spelling import fold, parts
 from anonymization.words.cues import NAMES_IN_CODE
 from anonymization.words.lexicon import lexicon
 from anonymization.words.likeness import Likeness
+from anonymization.words.products import names_a_product
 from anonymization.words.reading import Word, find_commands, read_words
 
 _HANDLE = regex.compile(r"(?<![a-z\d])(?P<letters>[a-z]{3,30}+)(?P<digits>\d{2,4})?(?![a-z\d])")
+_BRANDED = regex.compile(r"(?P<stem>\p{Lu}\p{Ll}+)(?:DB|JS|MQ|OS|S?QL)(?=(?:\d\w?)?$)")
 _OTHER_SCRIPT = regex.compile(r"[\p{L}--\p{Latin}]{2}", regex.V1)
 
 
@@ -133,9 +135,22 @@ def _is_full_name(first: str, last: str) -> bool:
     return any(known.english.get(name, 4) > 2 for name in (first, last))
 
 
+def _is_branded(written: str) -> bool:
+    """MariaDB and ArangoDB are software, though their first halves are names."""
+    brand, known = _BRANDED.match(written), lexicon()
+    return brand is not None and (
+        fold(brand[0]) in known.software or fold(brand["stem"]) not in known.home_names
+    )
+
+
 def _open_words(text: str, sheltered: Stretches) -> Iterator[Word]:
     known = lexicon()
-    for word in read_words(text):
-        vouched_for = word.folded in known.english and word.folded not in known.names
+    words = read_words(text)
+    for at, word in enumerate(words):
+        vouched_for = (
+            (word.folded in known.english and word.folded not in known.names)
+            or _is_branded(word.text)
+            or (word.is_plain and names_a_product(words, at))
+        )
         if not (vouched_for or word.is_placeholder or sheltered.covers(word.start, word.end)):
             yield word

@@ -86,7 +86,9 @@ def test_an_oversized_text_is_withheld(anonymizer):
     assert_withheld(anonymizer.scrub("a" * (MOST_CHARACTERS + 1)), "longer than")
 
 
-@pytest.mark.parametrize("unit", ["a.", "1 ", "a@", "A-", "Aa ", "/", "password ", "`", " "])
+@pytest.mark.parametrize(
+    "unit", ["a.", "1 ", "a@", "A-", "Aa ", "/", "password ", "pwd=a&", "cookie:a=b; ", "`", " "]
+)
 def test_repetitive_text_is_scrubbed_in_time(anonymizer, unit):
     assert anonymizer.scrub(unit * (8000 // len(unit))).hold_reasons == ()
 
