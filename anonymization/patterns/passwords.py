@@ -97,7 +97,7 @@ def _is_phrase(value: str) -> bool:
 
 def _looks_like_a_password(value: str) -> bool:
     """A word with a number and a flourish (Summer2024!), or a generator's jumble of all kinds."""
-    if regex.fullmatch(r"\p{L}{3,}(?:\d+[!#$*]+|[!$*&]\d+)", value):
+    if regex.fullmatch(r"\p{L}{3,}(?:\d+[!#$*]+|[!$*&](?:\p{Ll}{3,})?\d+)", value):
         return not is_technical(value)
     kinds = (r"\p{Ll}", r"\p{Lu}", r"\d", r"[!@#$%^&*+]|^[^(]*\)|\([^)]+$")
     # Code and versions join words with the other symbols: Main$1, React@18.

@@ -11,8 +11,8 @@ _USER = any_of(
     kullan[ıi]c[ıi](?:\x20ad\w{1,4})?"""
 )
 _LOGIN_NAME = any_of(
-    r"""(?:user|screen|display|discord)\x20?name gamer\x20?tag my\x20(?:login|handle|alias)
-    kullan[ıi]c[ıi]\x20ad\w{1,4}"""
+    r"""(?:user|screen|display|discord)\x20?name gamer\x20?tag
+    my\x20(?:login|handle|alias|\w{2,12}\x20id) kullan[ıi]c[ıi]\x20ad\w{1,4}"""
 )
 _CLIENT = any_of(
     r"""login(?=\x20(?:\S{1,60}\x20)?-) psql pg_\w{1,12} mysql\w{0,5}

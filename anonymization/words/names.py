@@ -36,6 +36,8 @@ REST_OF_A_NAME = (
         r"<PERSON> (?P<value>(?:(?:v[ao]n|de[lnr]?|d[aio]s?|l[ae]|bin|ibn|[ae]l) ){1,2})"
         r"(?=<PERSON>)",
     ),
+    # <PERSON>-woo <PERSON>
+    Shape("PERSON", r"<PERSON>(?P<value>-\p{L}{2,12}) <PERSON>"),
     # <PERSON> o'neill, Ka'imi <PERSON>, Ji-woo <PERSON>
     Shape("PERSON", r"<PERSON> (?P<value>(?i:[od]'(?!clock)|[ae]l-)\p{L}{3,30})\b"),
     Shape(
