@@ -86,8 +86,8 @@ def _forum(data: Path, chance: random.Random) -> tuple[list[Record], list[Case]]
 def _invented(chance: random.Random) -> tuple[list[Record], list[Case]]:
     """Short tickets of many trades, a few to a customer. They are model-labelled."""
     here = Path(__file__).parent
-    examples = read_records(here, "resolution_examples")
-    unrelated = read_records(here, "resolution_unrelated")
+    examples = read_records(here, "resolutions/examples")
+    unrelated = read_records(here, "resolutions/unrelated")
     chance.shuffle(examples)
     had, cases = [], []
     for number, example in enumerate(examples):

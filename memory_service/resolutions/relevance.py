@@ -1,18 +1,18 @@
 """Whether the best entries answer a question at all. Something always ranks first."""
 
+import math
 from collections.abc import Sequence
 
-from memory_service.resolutions.terms import compound_heads, shared_share, telling_terms
+from memory_service.resolutions.terms import shared_share, telling_terms
 from memory_service.resolutions.weights import Signals
 
 # Among many entries a little like the question, one will be quite like it by chance. The entry
 # in this place shows how crowded it is there. Past the limit, the crowd is on the topic itself.
 _CROWD_PLACE = 10
 _CROWD_LIMIT = 0.24
-# A short question shares this many words with some entry by chance, and a longer one more.
-_WORDS_BY_CHANCE = 2
-_SHORT_QUESTION = 8
-_WORDS_AS_MEANING = 0.15
+# A short question comes close to some entry by chance more easily. Past this many words, a longer
+# one only has more asides.
+_LONG_QUESTION = 10
 # A shared error code is strong evidence, but "error 500" alone names no problem.
 _ERROR_CODE_AS_MEANING = 0.25
 # Without the encoder, two texts need this many words in common, and this share of the shorter.
@@ -27,21 +27,14 @@ def crowding(meanings: Sequence[float]) -> float:
     return min(max(meanings[_CROWD_PLACE - 1], 0.0), _CROWD_LIMIT)
 
 
-def relevance_signals(asked: set[str], problem: str, ranked: Signals, crowd: float) -> Signals:
-    """Inputs of the log odds that an entry, with these ranking signals, is on the topic."""
-    shared = (
-        len(asked & (telling_terms(problem) | compound_heads(problem)))
-        * _SHORT_QUESTION
-        / max(len(asked), _SHORT_QUESTION)
-    )
-    exact = _ERROR_CODE_AS_MEANING * ranked["error_code"]
-    exact += _WORDS_AS_MEANING * min(max(shared - _WORDS_BY_CHANCE, 0.0), 1.0)
-    return {"bias": 1.0, "match": ranked["meaning"] + exact, "crowd": crowd}
-
-
-def best_case(meaning: float, crowd: float) -> Signals:
-    """The most that `relevance_signals` gives an entry this like a question with no error code."""
-    return {"bias": 1.0, "match": meaning + _WORDS_AS_MEANING, "crowd": crowd}
+def relevance_signals(asked: set[str], meaning: float, crowd: float, *, same_code: bool) -> Signals:
+    """Inputs of the log odds that an entry this like the question is on its topic."""
+    return {
+        "bias": 1.0,
+        "match": meaning + _ERROR_CODE_AS_MEANING * same_code,
+        "crowd": crowd,
+        "length": math.log1p(min(len(asked), _LONG_QUESTION)),
+    }
 
 
 def shares_enough_words(asked: set[str], problem: str) -> bool:

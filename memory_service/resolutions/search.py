@@ -18,16 +18,11 @@ from memory_service.recall.query import Query
 from memory_service.resolutions.points import subject_of, tag_labels
 from memory_service.resolutions.ranking import Entry, by_symptom, names_error, record_signals
 from memory_service.resolutions.reading import Reading
-from memory_service.resolutions.relevance import (
-    best_case,
-    crowding,
-    relevance_signals,
-    shares_enough_words,
-)
+from memory_service.resolutions.relevance import crowding, relevance_signals, shares_enough_words
 from memory_service.resolutions.terms import error_codes, telling_terms
 from memory_service.resolutions.weights import Signals, load_weights, weigh
 
-_BY_MEANING = 24
+BY_MEANING = 30
 _BY_KEYWORDS = 6
 # Keyword scores are read this deep, so that most candidates found by meaning have one.
 _KEYWORD_DEPTH = 64
@@ -82,18 +77,19 @@ class ResolutionSearch:
     ) -> list[FoundResolution]:
         """Published entries, best first. With `tags`, only those that have one of them."""
         question = self._read(query, tags)
-        alike = self._index.resolutions.search(
-            query.vector, question.where, max(limit, _BY_MEANING)
-        )
+        alike = self._index.resolutions.search(query.vector, question.where, max(limit, BY_MEANING))
         return self._rank(question, alike, limit)
 
     def relevant(self, query: Query, *, tags: Sequence[str] | None = None) -> list[FoundResolution]:
         """The few entries that earn a place in a context. None when the question is off topic."""
         question = self._read(query, tags)
-        alike = self._index.resolutions.search(query.vector, question.where, _BY_MEANING)
-        meanings = {pk: self.reading.meaning(cosine) for pk, cosine in alike.items()}
-        crowd = crowding([*meanings.values()])
-        if question.is_understood and not self._is_promising(question, meanings, crowd):
+        alike = self._index.resolutions.search(query.vector, question.where, BY_MEANING)
+        meanings = [self.reading.meaning(cosine) for cosine in alike.values()]
+        crowd = crowding(meanings)
+        # Off-topic questions end here, without reading the ledger.
+        if question.is_understood and not self._is_on_topic(
+            question, max(meanings, default=0), crowd, same_code=bool(question.codes)
+        ):
             return []
         found = [
             entry
@@ -108,26 +104,10 @@ class ResolutionSearch:
             query, where, error_codes(query.text), self.reading.understands(query.text)
         )
 
-    def _is_promising(self, question: _Question, meanings: dict[int, float], crowd: float) -> bool:
-        """Off-topic questions end here, most of them without reading the ledger."""
-        if question.codes:
-            return True
-        within_reach = [
-            pk
-            for pk, meaning in islice(meanings.items(), _IN_A_CONTEXT)
-            if weigh(best_case(meaning, crowd), self._relevance_weights) > 0
-        ]
-        entries = self._load(within_reach) if within_reach else []
-        # When the nearest have been withdrawn, those behind them may still answer.
-        return len(entries) < len(within_reach) or any(
-            self._answers(question, e.problem, {"meaning": meanings[e.pk], "error_code": 0}, crowd)
-            for e in entries
-        )
-
     def _rank(self, question: _Question, alike: Hits, limit: int) -> list[FoundResolution]:
         keywords = _stress_subject(question.query)
         worded = self._index.resolutions.search(keywords, question.where, _KEYWORD_DEPTH)
-        extra = _BY_KEYWORDS if question.is_understood else _BY_MEANING
+        extra = _BY_KEYWORDS if question.is_understood else BY_MEANING
         entries = self._load([*alike, *islice(worded, extra)])
         if not entries:
             return []
@@ -170,9 +150,15 @@ class ResolutionSearch:
             return _LOAD.rows(db, keys=pks)
 
     def _answers(self, question: _Question, problem: str, ranked: Signals, crowd: float) -> bool:
+        same_code = bool(ranked["error_code"])
         if not question.is_understood:
-            return bool(ranked["error_code"]) or shares_enough_words(question.terms, problem)
-        signals = relevance_signals(question.terms, problem, ranked, crowd)
+            return same_code or shares_enough_words(question.terms, problem)
+        return self._is_on_topic(question, ranked["meaning"], crowd, same_code=same_code)
+
+    def _is_on_topic(
+        self, question: _Question, meaning: float, crowd: float, *, same_code: bool
+    ) -> bool:
+        signals = relevance_signals(question.terms, meaning, crowd, same_code=same_code)
         return weigh(signals, self._relevance_weights) > 0
 
 

@@ -14,7 +14,6 @@ _COMPLAINT = frozenset(
     )
 )
 PLACEHOLDER = re.compile(r"<[A-Z_]+\d*>")
-_HEAD_LETTERS = 4
 _ERROR_CODE = re.compile(
     r"""\b(?:
         0x[0-9a-fA-F]{3,}
@@ -33,11 +32,6 @@ def telling_terms(text: str) -> set[str]:
     """Terms that say what a report is about, each cut to the root that its other forms share."""
     stems = words(PLACEHOLDER.sub(" ", text))
     return {root(stem) or stem for stem in stems if stem not in _COMPLAINT}
-
-
-def compound_heads(text: str) -> set[str]:
-    """The terms by which people shorten its compounds: "hook" for webhook, "mail" for email."""
-    return {head for stem in words(text) if (head := root(stem[-_HEAD_LETTERS:]))}
 
 
 def error_codes(text: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""The fitted weights. `python -m training.resolution_weights` writes their file."""
+"""The fitted weights. `python -m training.resolutions` writes their file."""
 
 import json
 from collections.abc import Mapping
