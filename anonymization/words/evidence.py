@@ -23,6 +23,7 @@ _CUES_BEFORE = (
 _CUES_AFTER = (cues.HONORIFICS, cues.HUMAN_VERBS, cues.THINGS, cues.AFTER_A_VERB)
 _PLEASANTRIES = cues.GREETINGS | cues.THANKS
 _ANNOUNCES_A_NAME = _PLEASANTRIES | cues.TITLES | cues.INTRODUCTIONS
+_BEFORE_A_NOUN = frozenset(("a", "an", "the", "my", "our", "your", "their", "next", "each"))
 _NOTHING = Word("", "", 0, "", "\n")
 _UNMEASURED = Likeness(0, 0, 0)
 
@@ -51,7 +52,7 @@ class Evidence:
         if word.folded in known.products and word.folded not in known.names:
             return False
         bias = self._bias(at)
-        if word.folded in _PLEASANTRIES or self._is_code_or_month(at):
+        if word.folded in _PLEASANTRIES or self._is_code_or_month(at) or self._is_a_noun(at):
             return False
         if bias is None or word.folded in known.namesakes:
             return not known.is_mistyped_product(word.folded)
@@ -78,6 +79,12 @@ class Evidence:
         if starts_sentence(word) and not listed and not announced:
             return bias > 1
         return True
+
+    def _is_a_noun(self, at: int) -> bool:
+        """An everyday word in lower case after an article or possessive: "my bill"."""
+        word = self.words[at]
+        is_led = word.gap == " " and self._word(at - 1).folded in _BEFORE_A_NOUN
+        return is_led and word.text.islower() and lexicon().english.get(word.folded, 4) <= 1
 
     def likeness(self, at: int) -> Likeness:
         if 0 <= at < len(self.words) and self.may_be_a_name(at):
