@@ -27,9 +27,10 @@ class _Likeness(NamedTuple):
 
 # The more a fix names, the less it could be the fix for some other problem.
 _FOR_CODE = _Likeness(problems=0.55, solutions=0.55, shared_steps=0.5)
+_FOR_A_PROCEDURE = _Likeness(problems=0.58, solutions=0.8, shared_steps=0.6)
 _FOR_STEPS = _Likeness(problems=0.66, solutions=0.78, shared_steps=0.6)
 _FOR_STOCK_ADVICE = _Likeness(problems=0.8, solutions=0.78, shared_steps=0.6)
-_STOCK_TERMS = 2
+_STOCK_TERMS, _TERMS_OF_A_PROCEDURE = 2, 6
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def find_same(
 
 
 def is_same(one: Wording, other: Wording) -> bool:
-    needed = _likeness_needed(one.steps)
+    needed = _likeness_needed(min(one.steps, other.steps, key=lambda steps: len(steps.terms)))
     return bool(
         one.vectors.problem @ other.vectors.problem >= needed.problems
         and one.vectors.solution @ other.vectors.solution >= needed.solutions
@@ -73,6 +74,8 @@ def is_same(one: Wording, other: Wording) -> bool:
 def _likeness_needed(steps: Steps) -> _Likeness:
     if steps.names_code:
         return _FOR_CODE
+    if len(steps.terms) >= _TERMS_OF_A_PROCEDURE:
+        return _FOR_A_PROCEDURE
     return _FOR_STEPS if len(steps.terms) > _STOCK_TERMS else _FOR_STOCK_ADVICE
 
 

@@ -51,6 +51,16 @@ def merges(encoder):
             ),
         ),
         (
+            (
+                "The tips button has vanished from the till.",
+                "Open Settings > Checkout > Layout and tick the gratuity row, then sync the till.",
+            ),
+            (
+                "Since the update, staff can't find where guests add a tip on the till screen.",
+                "Under Settings > Checkout > Layout, tick the gratuity row and sync the till.",
+            ),
+        ),
+        (
             (UPLOAD, "1. Open Settings. 2. Set the chunk size to 5 MB."),
             (UPLOAD, "<PERSON>, open Settings and set the chunk size to 5MB."),
         ),
