@@ -1,6 +1,6 @@
 """Fit the choice among replies, and the odds that a ticket was solved at all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from memory_service.encoder import Vector
 from training.fixes.tables import term_rows
+from training.fixes.threads import Thread
 from workers.extraction.fixes.acts import Message
 from workers.extraction.fixes.choice import contender, rank_replies, replies_of, solved_inputs
 from workers.extraction.fixes.reading import Weights
@@ -18,25 +19,29 @@ from workers.extraction.fixes.wording import PHRASE_SLOTS
 Marked = tuple[list[Message], int | None]
 
 _CHOICE_PENALTY = 15.0
+# In invented threads the solution is plainer, and later, than in real ones.
+_INVENTED_IN_THE_CHOICE = 0.3
 # A phrase in fewer messages than this gets no weight, so none can tell of one person's words.
 _LEAST_MESSAGES = 3
 _PHRASE_SCALE = 1.2
 
 
-def fit_replies(threads: Sequence[Marked], importance: Sequence[float]) -> Weights:
+def fit_replies(threads: Mapping[Thread, Marked]) -> Weights:
     weights = _fit_choice(threads)
     examples = [
-        (solved_inputs(cut, rank_replies(cut, weights)[0]), is_solved, whole * share)
-        for thread, whole in zip(threads, importance, strict=True)
-        for cut, is_solved, share in _endings(*thread)
+        (solved_inputs(cut, rank_replies(cut, weights)[0]), is_solved, thread.weight * share)
+        for thread, marked in threads.items()
+        for cut, is_solved, share in _endings(*marked)
     ]
     model = LogisticRegression(alpha=1 / 0.15, fit_intercept=False, max_iter=500)
     return weights | {"solved": model.fit(*zip(*examples, strict=True)).coef_[0]}
 
 
-def _fit_choice(threads: Sequence[Marked]) -> Weights:
+def _fit_choice(threads: Mapping[Thread, Marked]) -> Weights:
     """A conditional logit: each thread's replies compete for its one mark."""
-    solved = [(messages, at) for messages, at in threads if at is not None]
+    solved = [(messages, at) for messages, at in threads.values() if at is not None]
+    invented = [thread.is_invented for thread, (_, at) in threads.items() if at is not None]
+    importance = np.where(invented, _INVENTED_IN_THE_CHOICE, 1.0)
     places = [replies_of(messages) for messages, _ in solved]
     contenders = [
         contender(m, at) for (m, _), own in zip(solved, places, strict=True) for at in own
@@ -52,9 +57,9 @@ def _fit_choice(threads: Sequence[Marked]) -> Weights:
     def loss_and_slope(weights: Vector) -> tuple[float, Vector]:
         raised = np.exp(inputs @ weights)
         odds = raised / np.add.reduceat(raised, starts)[contest]
-        loss = _CHOICE_PENALTY * weights @ weights / 2 - np.log(odds[marked]).sum()
+        loss = _CHOICE_PENALTY * weights @ weights / 2 - importance @ np.log(odds[marked])
         odds[marked] -= 1
-        return float(loss), _CHOICE_PENALTY * weights + odds @ inputs
+        return float(loss), _CHOICE_PENALTY * weights + (odds * importance[contest]) @ inputs
 
     fitted = minimize(loss_and_slope, np.zeros(len(scales)), jac=True, method="L-BFGS-B").x
     parts = np.split(fitted * scales, [-2 * PHRASE_SLOTS, -PHRASE_SLOTS])

@@ -39,7 +39,7 @@ def fit_models(threads: Sequence[Thread], encoder: Encoder) -> dict[str, Weights
         for thread in left_out:
             if mark := _mark(thread, [with_gist(message, models) for message in read[thread]]):
                 marked[thread] = mark
-    replies = fit_replies([*marked.values()], [thread.weight for thread in marked])
+    replies = fit_replies(marked)
     return of_sentences | gist_models(threads) | {"replies": replies}
 
 

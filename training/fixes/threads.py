@@ -39,7 +39,11 @@ class Thread:
     """Its labelled sentences, by role."""
     gists: dict[str, Act]
     """What its labelled messages come down to, by id."""
-    weight: float = 1.0
+    is_invented: bool = False
+
+    @property
+    def weight(self) -> float:
+        return _INVENTED_WEIGHT if self.is_invented else 1.0
 
 
 def read_examples(name: str) -> Iterator[Example]:
@@ -92,9 +96,8 @@ def _invented(lines: list[str]) -> Thread:
             gists[str(position)] = _LETTERS[role][letters]
         if "*" in head:
             solution_id = str(position)
-    return Thread(
-        Transcript(tuple(turns), outcome="resolved"), solution_id, acts, gists, _INVENTED_WEIGHT
-    )
+    transcript = Transcript(tuple(turns), outcome="resolved")
+    return Thread(transcript, solution_id, acts, gists, is_invented=True)
 
 
 def _lines(file: Path) -> list[str]:

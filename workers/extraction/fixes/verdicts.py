@@ -8,7 +8,7 @@ from workers.extraction.fixes.acts import Act, Message, Sentence
 _DENIALS = (Act.FAILED, Act.ALONE)
 _VERDICTS = (Act.WORKED, Act.LATER, *_DENIALS)
 _LIKELY, _PLAIN, _CLEAR, _BEYOND_DOUBT = 0.45, 0.6, 0.8, 0.95
-_WHEN_CONFIRMED, _WHEN_UNOPPOSED, _WHEN_UNCLEAR, _NEVER = 0.4, 0.55, 0.75, 1.0
+_WHEN_CONFIRMED, _WHEN_UNOPPOSED, _WHEN_UNCLEAR, _NEVER = 0.4, 0.55, 0.62, 1.0
 
 
 def plainly(sentence: Sentence, *acts: Act) -> bool:
