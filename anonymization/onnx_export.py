@@ -1,4 +1,4 @@
-"""Export a model to int8 ONNX: `python -m anonymization.onnx_export TASK NAME FOLDER`."""
+"""Export a model to int8 ONNX: `python -m anonymization.onnx_export TASK NAME FOLDER ADAPTER`."""
 
 import json
 import logging
@@ -7,6 +7,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
@@ -53,9 +54,9 @@ class Embedding(torch.nn.Module):
 class Tagging(torch.nn.Module):
     """A token classifier, giving each label's probability for each token."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, adapter: str) -> None:
         super().__init__()
-        self.model: Any = AutoModelForTokenClassification.from_pretrained(name, **_PLAIN_ATTENTION)
+        self.model = _adapted(name, adapter) if adapter else _classifier(name)
         self.tokenizer = AutoTokenizer.from_pretrained(name)
         config = self.model.config
         labels = [config.id2label[number] for number in range(config.num_labels)]
@@ -64,6 +65,23 @@ class Tagging(torch.nn.Module):
 
     def forward(self, input_ids: torch.Tensor) -> tuple[torch.Tensor, ...]:
         return (torch.softmax(self.model(input_ids=input_ids).logits, dim=-1),)
+
+
+def _classifier(name: str, **config: Any) -> Any:
+    return AutoModelForTokenClassification.from_pretrained(name, **config, **_PLAIN_ATTENTION)
+
+
+def _adapted(name: str, adapter: str) -> Any:
+    """The adapter has `labels`, whole parameters, and `up` and `down` factors of others' change."""
+    fitted = dict(np.load(adapter))
+    model = _classifier(name, id2label=dict(enumerate(fitted.pop("labels").tolist())))
+    tensors = {key: torch.from_numpy(values).float() for key, values in fitted.items()}
+    for key, parameter in model.state_dict().items():
+        if key in tensors:
+            parameter.copy_(tensors[key])
+        elif f"{key}.up" in tensors:
+            parameter.add_(tensors[f"{key}.up"] @ tensors[f"{key}.down"])
+    return model
 
 
 def export(model: Embedding | Tagging, folder: Path) -> None:
@@ -100,12 +118,12 @@ def export(model: Embedding | Tagging, folder: Path) -> None:
     (folder / "about.json").write_text(json.dumps(about), "utf-8")
 
 
-def main(task: str, name: str, folder: str) -> None:
+def main(task: str, name: str, folder: str, adapter: str) -> None:
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
     print(f"Fetching {name} and converting it to int8 ONNX. This happens once.", flush=True)
     try:
-        model = Embedding(name) if task == "embedding" else Tagging(name)
+        model = Embedding(name) if task == "embedding" else Tagging(name, adapter)
     except OSError as error:
         sys.exit(str(error))
     export(model, Path(folder))

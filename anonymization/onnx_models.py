@@ -3,6 +3,7 @@
 The export runs in a child process, so the caller never imports torch.
 """
 
+import hashlib
 import json
 import os
 import shutil
@@ -29,20 +30,26 @@ class ModelUnavailableError(OSError):
     """The model could not be fetched or exported."""
 
 
-def exported(name: str, task: Task, cache_dir: Path) -> Path:
-    """Return the folder that holds the exported model, exporting it first if need be."""
-    folder = cache_dir / "onnx-3" / f"{quote(name, safe='')}.{task}"
+def exported(name: str, task: Task, cache_dir: Path, adapter: Path | None = None) -> Path:
+    """Return the folder that holds the exported model, exporting it first if need be.
+
+    An `adapter` holds the fitted changes that make a tagger of an encoder.
+    """
+    edition = f".{hashlib.sha256(adapter.read_bytes()).hexdigest()[:12]}" if adapter else ""
+    folder = cache_dir / "onnx-3" / f"{quote(name, safe='')}.{task}{edition}"
     if folder.exists():
         return folder
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
-            # The rename is atomic, so a killed export never passes for a finished one.
-            unfinished = Path(f"{folder}.partial")
-            shutil.rmtree(unfinished, ignore_errors=True)
+            # The rename is atomic, so a killed export never passes for a finished one. The child
+            # of a killed caller may still be writing, so each caller has its own folder.
+            for abandoned in folder.parent.glob(f"{folder.name}*.partial"):
+                shutil.rmtree(abandoned, ignore_errors=True)
+            unfinished = Path(f"{folder}.{os.getpid()}.partial")
             unfinished.mkdir()
-            export = ["anonymization.onnx_export", task, name, str(unfinished)]
-            command = [sys.executable, "-P", "-m", *export]
+            arguments = [task, name, str(unfinished), str(adapter or "")]
+            command = [sys.executable, "-P", "-m", "anonymization.onnx_export", *arguments]
             if subprocess.run(command, stdout=sys.stderr.fileno(), check=False).returncode:
                 raise ModelUnavailableError(
                     f"The model {name!r} could not be fetched or exported. "
@@ -55,8 +62,8 @@ def exported(name: str, task: Task, cache_dir: Path) -> Path:
 class OnnxModel:
     """An exported model with its tokenizer, which neither pads nor truncates."""
 
-    def __init__(self, name: str, task: Task, cache_dir: Path) -> None:
-        folder = exported(name, task, cache_dir)
+    def __init__(self, name: str, task: Task, cache_dir: Path, adapter: Path | None = None) -> None:
+        folder = exported(name, task, cache_dir, adapter)
         self.about: dict[str, Any] = json.loads((folder / "about.json").read_text("utf-8"))
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.no_padding()

@@ -51,7 +51,7 @@ def test_the_current_fact_is_found_behind_many_superseded_ones(store):
         day = f"{2000 + minor // 12}-{minor % 12 + 1:02}-01"
         store.learn(stating(f"t{minor}", "a", f"We run Python 3.{minor}.", day))
     results = store.recall.search("a", "Which Python version do we run?", 100)
-    assert [result.text for result in results if result.kind == "fact"] == ["Runs Python 3.199"]
+    assert [result.text for result in results if result.kind == "fact"] == ["Uses Python 3.199"]
 
 
 def test_a_deleted_fact_stays_deleted_until_a_newer_ticket_states_it(any_store):

@@ -20,6 +20,11 @@ _HISTORY_BELOW = re.compile(
     r"|\W{0,8}(?:please )?(?:type your )?reply above this line\W*",
     re.IGNORECASE,
 )
+_FORWARDED = re.compile(
+    r"^\W{0,12}(?:(?:begin )?forwarded message|[iİ]letilen (?:ileti|mesaj)|message transféré"
+    r"|weitergeleitete nachricht|mensaje reenviado)\W{0,12}$",
+    re.IGNORECASE | re.MULTILINE,
+)
 _ERROR = re.compile(r"error|exception|fail|denied|hata", re.IGNORECASE)
 
 
@@ -58,6 +63,13 @@ def drop_quotes(lines: list[str], said: Said) -> list[str]:
         else:
             kept.append("")
     return kept
+
+
+def own_words(text: str) -> str:
+    """A cleaned message without the mail that it forwards or shows, which someone else wrote."""
+    lines = _FORWARDED.split(text, maxsplit=1)[0].splitlines()
+    headers = (at for at in range(len(lines)) if _starts_header(lines, at))
+    return "\n".join(lines[: next(headers, None)])
 
 
 def _phrases(text: str) -> Iterator[int]:

@@ -7,7 +7,7 @@ from memory_service.encoder import Encoder
 from memory_service.llm import llm_endpoint
 from memory_service.settings import Settings
 from memory_service.tickets.transcript import Extraction, Transcript
-from workers.extraction.facts import FactFinder, review_facts
+from workers.extraction.facts import Tagger, find_facts, review_facts
 from workers.extraction.fixes import FixFinder, review_fix
 
 # The fitted weights hold for this model alone, whichever one the service searches with.
@@ -19,12 +19,13 @@ class Reader(Protocol):
 
 
 class LocalReader:
-    def __init__(self, encoder: Encoder) -> None:
-        self._facts = FactFinder(encoder)
+    def __init__(self, encoder: Encoder, tagger: Tagger) -> None:
+        self._tagger = tagger
         self._fixes = FixFinder(encoder)
 
     def read(self, transcript: Transcript) -> Extraction:
-        return Extraction(tuple(self._facts.find(transcript)), self._fixes.find(transcript))
+        facts = find_facts(transcript, self._tagger)
+        return Extraction(tuple(facts), self._fixes.find(transcript))
 
 
 class Extractor:
@@ -44,7 +45,8 @@ def build_extractor(settings: Settings, encoder: Encoder) -> Extractor:
         encoder = Encoder(FITTED_ENCODER, settings.cache_dir)
     endpoint = llm_endpoint(settings)
     if endpoint is None or settings.extractor == "local":
-        return Extractor(LocalReader(encoder), encoder)
+        tagger = Tagger(FITTED_ENCODER, settings.cache_dir)
+        return Extractor(LocalReader(encoder, tagger), encoder)
     # The SDK is slow to import, and most installations never call it.
     from workers.extraction.llm import LlmReader
 

@@ -1,6 +1,7 @@
 """Finds what customers say about themselves."""
 
-from workers.extraction.facts.finder import FactFinder
+from workers.extraction.facts.finder import find_facts
 from workers.extraction.facts.review import review_facts
+from workers.extraction.facts.tagger import Tagger
 
-__all__ = ["FactFinder", "review_facts"]
+__all__ = ["Tagger", "find_facts", "review_facts"]

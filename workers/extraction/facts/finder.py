@@ -1,55 +1,52 @@
-"""The local fact extractor: grammar proposes statements, and a fitted model judges them."""
+"""The local fact extractor, which reads each sentence that the customer wrote."""
 
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 
-from memory_service.encoder import Encoder
-from memory_service.tickets.transcript import FactClaim, Transcript, Turn
-from workers.extraction.facts.answers import spell_out_answer
-from workers.extraction.facts.english import read_english
-from workers.extraction.facts.judge import Judge
-from workers.extraction.facts.phrases import is_name
+from memory_service.tickets.transcript import FactClaim, Transcript
+from workers.cleaning.quotes import own_words
 from workers.extraction.facts.slots import to_claims
-from workers.extraction.facts.statement import Statement
-from workers.extraction.facts.turkish import read_turkish
+from workers.extraction.facts.tagger import ASKED, Tagger
+from workers.extraction.facts.vetting import vetted
+from workers.extraction.facts.wording import statements
 from workers.extraction.sentences import sentences
 
 # Anything longer is a log or a dump, not speech.
 _LONGEST_SENTENCE = 1500
-# Each costs an embedding, and only the newest claims of a ticket are kept anyway.
-_MOST_JUDGED = 500
+_WORDS_OF_AN_ANSWER = 8
+_LONGEST_QUESTION = 160
+# Each costs a pass of the model. Customers describe themselves early, and changes come late.
+_FIRST_READ, _LAST_READ = 200, 300
 
 
-class FactFinder:
-    def __init__(self, encoder: Encoder) -> None:
-        self._judge = Judge(encoder)
-
-    def find(self, transcript: Transcript) -> list[FactClaim]:
-        read = [
-            (turn.id, list(self._read(turn, previous)))
-            for previous, turn in pairwise((None, *transcript.turns))
-            if turn and turn.role == "customer"
-        ]
-        doubtful = {one.text: None for _, said in read[::-1] for one in said[::-1] if one.doubtful}
-        scores = {text: self._judge.durability(text) for text in islice(doubtful, _MOST_JUDGED)}
-        claims = []
-        for message_id, said in read:
-            kept = [one for one in said if not one.doubtful or scores.get(one.text, -1) > _bar(one)]
-            claims += to_claims(kept, message_id)
-        return claims
-
-    def _read(self, turn: Turn, previous: Turn | None) -> Iterator[Statement]:
-        said = sentences(turn.text)
-        asked = previous.text if previous and previous.role == "agent" else ""
-        if said and (answer := spell_out_answer(asked, said[0])):
-            said.insert(0, answer)
-        for sentence in said:
-            if len(sentence) <= _LONGEST_SENTENCE and not sentence.startswith("```"):
-                turkish = list(read_turkish(sentence))
-                yield from turkish or read_english(sentence, self._judge.is_place)
+def find_facts(transcript: Transcript, tagger: Tagger) -> list[FactClaim]:
+    said = list(_said(transcript))
+    said = said[:_FIRST_READ] + said[_FIRST_READ:][-_LAST_READ:]
+    claims = []
+    for message_id, own in groupby(said, key=itemgetter(0)):
+        stated = (
+            one for _, text in own for one in statements(text, vetted(text, tagger.marks(text)))
+        )
+        claims += to_claims(stated, message_id)
+    return claims
 
 
-def _bar(statement: Statement) -> float:
-    """A name that the customer says they use is seldom junk. A common noun often is."""
-    is_named = any(map(is_name, statement.value.split()))
-    return -0.45 if is_named and not statement.in_passing else 0.25
+def _said(transcript: Transcript) -> Iterator[tuple[str, str]]:
+    """Each sentence with its message's id. A short answer comes after its question."""
+    for previous, turn in pairwise((None, *transcript.turns)):
+        if turn and turn.role == "customer":
+            texts = list(filter(_is_speech, sentences(own_words(turn.text))))
+            asked = _questions(previous.text) if previous and previous.role == "agent" else ""
+            if asked and texts and len(texts[0].split()) <= _WORDS_OF_AN_ANSWER:
+                texts[0] = asked + ASKED + texts[0]
+            yield from ((turn.id, text) for text in texts)
+
+
+def _is_speech(sentence: str) -> bool:
+    return len(sentence) <= _LONGEST_SENTENCE and not sentence.startswith("```")
+
+
+def _questions(text: str) -> str:
+    asked = " ".join(sentence for sentence in sentences(text) if sentence.endswith("?"))
+    return asked if len(asked) <= _LONGEST_QUESTION else ""

@@ -8,21 +8,32 @@ from wordfreq import zipf_frequency
 from anonymization.spelling import fold
 from memory_service.tickets.transcript import FactClaim
 from workers.extraction.facts.statement import Effect, Statement, Topic
-from workers.extraction.facts.words import NUMBERS, words
+
+_COUNTING = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen twenty"""
+_TENS = "thirty forty fifty sixty seventy eighty ninety"
+NUMBERS = {word: str(number) for number, word in enumerate(_COUNTING.split(), 1)} | {
+    word: str(10 * tens) for tens, word in enumerate(_TENS.split(), 3)
+}
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
 
 # Customers name a product with or without these, so they don't tell two products apart.
-_MAKERS = words("adobe amazon apache apple google microsoft mozilla ms samsung")
-_GENERIC = words(
+_MAKERS = _words("adobe amazon apache apple google microsoft mozilla ms samsung")
+_GENERIC = _words(
     """a an the my our version ver v release lts esr account accounts app application browser
     client cluster computer database db desktop device email framework instance laptop machine
     os pc phone platform runtime shop smartphone software store system tablet"""
 )
-_TOPIC_WORDS = words(
+_TOPIC_WORDS = _words(
     """a an the by via in plan tier subscription package tariff customer user account subscriber
     member membership status seat size people paket paketi tarife"""
 )
-_PARTS = words("addon api cli connector firmware plugin sdk smartwatch toolkit")
-_EDITIONS = words("air beta home lite max mini plus pro ultra")
+_PARTS = _words("addon api cli connector firmware plugin sdk smartwatch toolkit")
+_EDITIONS = _words("air beta home lite max mini plus pro ultra")
 _SPELLINGS = {
     "golang": "go",
     "k8s": "kubernetes",

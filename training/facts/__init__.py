@@ -1,0 +1,1 @@
+"""Fits the tagger that finds what customers say about themselves."""
