@@ -45,7 +45,7 @@ def test_an_llm_is_scored_through_a_rate_limit(llm, file, capsys):
     assert llm.bodies[-1]["model"] == "another-model"
     assert printed.count("1 of 2 (50%)") == 2
     assert "t: missed the fact 'Neon'" in printed
-    assert "t: did not expect the fact 'Uses Redis'" in printed
+    assert "t: did not expect the fact 'Runs Redis'" in printed
 
 
 def test_a_failed_ticket_counts_as_missed(llm, file, capsys):

@@ -24,7 +24,7 @@ THREAD = (
 FACT = {
     "message": 1,
     "evidence": "We run Node.js 18",
-    "text": "Runs Node.js 18",
+    "text": "Uses Node.js 18",
     "value": "Node.js 18",
     "topic": None,
     "ended": False,
