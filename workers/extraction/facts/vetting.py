@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
 
 from anonymization.words.lexicon import read_terms
 from memory_service.recall.stop_words import ENGLISH
@@ -28,7 +27,7 @@ def vetted(text: str, marks: Iterable[Mark]) -> list[Mark]:
 def _mended(mark: Mark, text: str) -> Mark:
     value = text[mark.start : mark.end]
     # The encoder can't tell "we're on Slack" from "we're on Growth".
-    is_product = mark.kind is Kind.PLAN and value.lower() in _products()
+    is_product = mark.kind is Kind.PLAN and value.lower() in read_terms("products")
     if is_product and not _NAMES_A_PLAN.match(text, mark.end):
         return replace(mark, kind=Kind.USES)
     start, _, last = value.rpartition(" ")
@@ -49,11 +48,7 @@ def _is_well_formed(kind: Kind, value: str) -> bool:
 
 def _is_outdone(mark: Mark, marks: Sequence[Mark]) -> bool:
     """Of "Toronto, Canada" one value stays: the surest, or else the first."""
+    if mark.kind not in _ONE_A_SENTENCE:
+        return False
     rivals = [one for one in marks if (one.kind, one.effect) == (mark.kind, mark.effect)]
-    surest = max(rivals, key=lambda one: round(one.odds, 1))
-    return mark.kind in _ONE_A_SENTENCE and mark is not surest
-
-
-@cache
-def _products() -> frozenset[str]:
-    return read_terms("products")
+    return mark is not max(rivals, key=lambda one: round(one.odds, 1))
