@@ -12,6 +12,7 @@ import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentence_transformers import SentenceTransformer
+from sentence_transformers.sentence_transformer.modules import Normalize
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
 from anonymization.onnx_attention import fuse_attention
@@ -46,9 +47,14 @@ class Embedding(torch.nn.Module):
         }
 
     def forward(self, input_ids: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        output = self.model({"input_ids": input_ids})
-        vector = torch.nn.functional.normalize(output["sentence_embedding"], dim=-1)
-        return vector, output["token_embeddings"]
+        # Every node costs a short question more than its arithmetic does. One token type for the
+        # whole text, and one plain division by the length, spare two dozen.
+        output = {"input_ids": input_ids, "token_type_ids": torch.zeros(1, 1, dtype=torch.int64)}
+        for step in self.model:
+            if not isinstance(step, Normalize):
+                output = step(output)
+        vector = output["sentence_embedding"]
+        return vector / vector.norm(dim=-1, keepdim=True), output["token_embeddings"]
 
 
 class Tagging(torch.nn.Module):

@@ -202,8 +202,13 @@ def _outage(error: Exception) -> Unavailable:
 def _filter(*labels: tuple[str, ...]) -> edge.Filter:
     """Each label comes with the values of which a point needs one."""
     return edge.Filter(
-        must=[edge.FieldCondition(label, match=edge.MatchAny(values)) for label, *values in labels]
+        must=[edge.FieldCondition(label, match=_one_of(values)) for label, *values in labels]
     )
+
+
+def _one_of(values: list[str]) -> edge.MatchValue | edge.MatchAny:
+    # A search takes a fifth longer with a list of one.
+    return edge.MatchValue(values[0]) if len(values) == 1 else edge.MatchAny(values)
 
 
 def _optimized(folder: Path) -> edge.EdgeShard:
