@@ -1,5 +1,6 @@
 """Search the index within one customer, and load what is worth ranking from the ledger."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -114,11 +115,11 @@ def _with_neighbours(*searches: Hits) -> list[int]:
         for pk, score in hits.items():
             if pk < FACT_BIT:
                 found[pk] = found.get(pk, 0) + (score - lowest) / span
-    promise = found.copy()
+    promise = defaultdict(float, found)
     for pk, score in found.items():
         if score > _WORTH_PASSING_ON:
             for step, share in _PASSED_ON:
-                promise[pk + step] = promise.get(pk + step, 0) + share * score
+                promise[pk + step] += share * score
     # In this order, a ticket's best hit is the last to be written.
     rising = sorted(found, key=promise.__getitem__)
     of_ticket = {pk >> POSITION_BITS: _FROM_TICKET * promise[pk] for pk in rising}

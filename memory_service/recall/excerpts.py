@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from memory_service.encoder import Span
 from memory_service.recall.keywords import words
+from memory_service.recall.memo import Memo
 from memory_service.recall.sentences import sentence_spans
 
 _GAP = "…"
@@ -21,6 +22,7 @@ _PLEASANTRIES = frozenset(
         "sağol sağolun iyi günler çalışmalar kolay gelsin ederim rica harika"
     )
 )
+_is_polite = Memo(lambda word: _PLEASANTRIES.issuperset(words(word))).__getitem__
 _GREETING = re.compile(r"(?:hi|hey|hello|thanks?|merhaba|selam|te[sş]ekk\w+)\b", re.IGNORECASE)
 _PLEASANTRY_CHARACTERS = 60
 _SMALL_TALK = re.compile(r"sorry (?:for|about)|apolog|excuse (?:my|the)|unrelated|kusura bakma")
@@ -49,9 +51,8 @@ class Closeness(NamedTuple):
 def is_pleasantry(text: str) -> bool:
     if len(text) > _PLEASANTRY_CHARACTERS:
         return False
-    found = words(text)
     # A bare "Yes." has no keywords either, and is an answer.
-    return _PLEASANTRIES.issuperset(found) and bool(found or _GREETING.match(text))
+    return all(map(_is_polite, text.split())) and bool(_GREETING.match(text) or words(text))
 
 
 def excerpt(text: str, closeness: Closeness | None, stated: Set[str]) -> str:

@@ -28,7 +28,7 @@ _ON_TOPIC_WHEN_NAMED = 0.05
 _ON_TOPIC_WHEN_UNREAD = 0.9
 _MOST_PASSAGES = 40
 # A passage needs this chance of being wanted for each of its characters, and those of its label.
-_WORTH_A_CHARACTER = 0.00003
+_WORTH_A_CHARACTER = 0.0001
 _LABEL_CHARACTERS = 40
 # A ticket this likely to be the one meant is shown with how it ended.
 _LEADING_TICKET = 0.3
