@@ -22,7 +22,7 @@ from anonymization.patterns.secrets import SECRETS
 from anonymization.patterns.users import USERS
 from anonymization.presidio import Presidio
 from anonymization.rules import Rules
-from anonymization.terms import find_terms
+from anonymization.terms import find_terms, find_time_zones
 from anonymization.words.likeness import Likeness, Resemblance
 from anonymization.words.names import REST_OF_A_NAME, NameFinder
 from anonymization.words.suspects import Suspects
@@ -82,10 +82,9 @@ class Scrubbing:
         ]
 
     def sheltered(self, text: str) -> Stretches:
-        """Keep-terms and public links, which no guess may touch."""
-        return Stretches(
-            [*find_terms(text, self._rules.keep_terms), *self._hosts.find_public(text)]
-        )
+        """Keep-terms, public links and time zones, which no guess may touch."""
+        kept = find_terms(text, self._rules.keep_terms)
+        return Stretches([*kept, *self._hosts.find_public(text), *find_time_zones(text)])
 
     def _find_echoes(self, draft: Draft, text: str) -> Iterator[Finding]:
         """What was masked in one place is masked everywhere."""

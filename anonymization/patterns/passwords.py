@@ -177,6 +177,12 @@ PASSWORDS = (
         r"(?: is| was| are|:|=)? ?"
         r"(?P<value>(?=\d{3}[ -]?\d)\d{3,8}(?:(?:[ -]|, | and )\d{3,8}){0,9})\b",
     ),
+    # You texted me the code 804417
+    Shape(
+        "SECRET",
+        r"(?i)\b(?:texted|e-?mailed (?:me|us)|sent (?:me|us)) (?:\w{1,7} ){0,3}code"
+        r"(?: is| was|[:,])? (?P<value>\d{3}[ -]?\d{1,5})\b",
+    ),
     # The recovery code 7hq2x-Lw9kd
     Shape(
         "SECRET",

@@ -6,7 +6,7 @@ from functools import cache
 from anonymization.words import cues
 from anonymization.words.lexicon import lexicon, read_terms
 from anonymization.words.likeness import Likeness
-from anonymization.words.reading import Word, read_words, starts_sentence
+from anonymization.words.reading import Word, find_headers, read_words, starts_sentence
 from anonymization.words.tagger import Tags
 
 _CUES_BEFORE = (
@@ -31,6 +31,7 @@ _UNMEASURED = Likeness(0, 0, 0)
 class Evidence:
     def __init__(self, text: str, likeness: Callable[[str], Likeness]) -> None:
         self.words = read_words(text)
+        self._headers = find_headers(text)
         self._likeness = likeness
         self.may_be_a_name = cache(self._may_be_a_name)
         known = lexicon()
@@ -54,11 +55,14 @@ class Evidence:
         bias = self._bias(at)
         if word.folded in _PLEASANTRIES or self._is_code_or_month(at) or self._is_a_noun(at):
             return False
-        if bias is None or word.folded in known.namesakes:
-            return not known.is_mistyped_product(word.folded)
-        listed = word.folded in known.names
+        if word.folded not in known.home_names and self._headers.covers(word.start, word.end):
+            return False
         before = self._word(at - 1)
         announced = before.folded in _ANNOUNCES_A_NAME or before.text == "<PERSON>"
+        if bias is None or word.folded in known.namesakes:
+            is_coined = not (announced or self.is_turkish(at)) and known.is_coined_verb(word.folded)
+            return not (is_coined or known.is_mistyped_product(word.folded))
+        listed = word.folded in known.names
         is_verb = self._word(at + 1).folded in cues.AFTER_A_VERB and self._word(at + 1).gap == " "
         if (
             is_verb
@@ -82,9 +86,11 @@ class Evidence:
 
     def _is_a_noun(self, at: int) -> bool:
         """An everyday word in lower case after an article or possessive: "my bill"."""
-        word = self.words[at]
+        word, known = self.words[at], lexicon()
         is_led = word.gap == " " and self._word(at - 1).folded in _BEFORE_A_NOUN
-        return is_led and word.text.islower() and lexicon().english.get(word.folded, 4) <= 1
+        if not (is_led and word.text.islower() and word.folded in known.english):
+            return False
+        return known.english[word.folded] <= 1 or word.folded not in known.home_names
 
     def likeness(self, at: int) -> Likeness:
         if 0 <= at < len(self.words) and self.may_be_a_name(at):

@@ -21,6 +21,7 @@ _CLEAR_ENDINGS = regex.compile(rf"(?:l[ae]r|d[ae]n|[iu]m[iu]z){TURKISH_ENDING}{{
 _HARDENED = {"g": "k", "b": "p", "d": "t"}
 _PREFIXES = ("", "un", "re", "de", "pre", "non", "sub", "mis", "lib", "js", "py")
 _SUFFIXES = ("", "s", "ed", "ing", "er", "ers", "able", "ize", "ness", "ly", "js", "db", "ctl")
+_BRITISH = regex.compile(r"(?<=\w{4})is(?=(?:e[drs]?|ing|ations?)$)")
 _LONGEST_WORD = 30
 
 
@@ -118,6 +119,15 @@ class Lexicon:
         return any(
             len(stem) > 3 and stem not in self.names and self.is_known(stem) for stem in stems
         )
+
+    def is_coined_verb(self, word: str) -> bool:
+        """Whether an everyday word is undone, redone or spelt the British way, as in `untick`."""
+        if word in self.names:
+            return False
+        american = _BRITISH.sub("iz", word)
+        stem = american[2:] if american.startswith(("re", "un")) else ""
+        is_everyday = len(stem) > 2 and self.english.get(stem, 4) <= 1 and self.zipf(stem, "en") > 2
+        return is_everyday or (american != word and self.zipf(american, "en") > 1)
 
     def _is_mistyped_product(self, word: str) -> bool:
         return len(word) > 6 and word not in self.names and bool(_near(word) & self.products)

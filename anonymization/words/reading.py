@@ -32,6 +32,12 @@ _COMMAND = regex.compile(
     r"|(?<!\S)(?:[a-z][\w./-]{1,40} )?--?[a-z][\w-]{0,40}+(?:[ =][^\s-]\S*)?"
 )
 
+_HEADER_PART = r"[A-Z][A-Za-z\d]{0,20}+"
+_HEADER = regex.compile(
+    rf"(?<![\w-])(?:(?:X|Sec)(?:-{_HEADER_PART}){{1,5}}"
+    rf"|(?:{_HEADER_PART}-){{1,5}}(?:(?:Key|I[dD]|Token|Signature)\b|{_HEADER_PART}(?=`? header)))"
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Word:
@@ -88,3 +94,8 @@ def starts_sentence(word: Word) -> bool:
 
 def find_commands(text: str) -> Stretches:
     return Stretches(match.span() for match in _COMMAND.finditer(text))
+
+
+def find_headers(text: str) -> Stretches:
+    """Names of HTTP headers, which are capitalized and hyphenated like those of people."""
+    return Stretches(match.span() for match in _HEADER.finditer(text))
