@@ -12,6 +12,7 @@ from memory_service.encoder import Encoder, pack
 from memory_service.errors import NotFound
 from memory_service.facts.derive import derive_facts
 from memory_service.facts.schemas import Fact
+from memory_service.facts.timeline import BY_HAND
 from memory_service.fields import digest, now
 from memory_service.ledger.database import Ledger
 from memory_service.ledger.tables import claims, customers, facts, retractions
@@ -34,7 +35,7 @@ def add_fact(ledger: Ledger, encoder: Encoder, customer_id: str, text: str, acto
         ]
         if known:
             return known[0]
-        fact = _assert(db, customer_pk, f"manual:{claim['value']}", claim, now())
+        fact = _assert(db, customer_pk, BY_HAND + claim["value"], claim, now())
         record(db, actor, "fact.add", fact.id)
     return fact
 

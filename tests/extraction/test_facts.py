@@ -175,6 +175,22 @@ def test_the_rules_after_either_extractor_drop_a_claim(encoder, text, message_id
     assert review_facts([claim], thread("Hello", "Hello"), encoder) == ()
 
 
+@pytest.mark.parametrize(
+    ("author", "is_kept"),
+    [("Ada Brook", True), ("ada.brook@shop.example", True), (None, True), ("Tom Reed", False)],
+)
+def test_someone_who_is_copied_in_adds_no_facts(encoder, author, is_kept):
+    turns = Turn("0", "customer", "Hello", "Ada Brook"), Turn("1", "customer", "Hello", author)
+    claim = FactClaim("Has a Pixel 8", "pixel", "8", "1")
+    assert bool(review_facts([claim], Transcript(turns), encoder)) == is_kept
+
+
+def test_a_new_provider_ends_the_old_one_in_any_form_of_the_word(known):
+    assert known("We host on Linode.", "We've moved all our hosting to Hetzner.") == [
+        "Uses Hetzner (hosting)"
+    ]
+
+
 def test_past_the_limit_the_newest_claims_stay(encoder):
     many = [FactClaim("Uses Node", f"slot {number}", "", "0") for number in range(150)]
     assert review_facts(many, thread("Hello"), encoder) == tuple(many[-MAX_FACTS:])

@@ -82,3 +82,29 @@ def test_an_added_fact_is_masked_not_doubled_and_only_its_owners(store):
         delete_fact(store.ledger, "b", first.id, "test")
     delete_fact(store.ledger, "a", first.id, "test")
     assert facts(store, history=True) == []
+
+
+@pytest.mark.parametrize(
+    ("by_hand", "said", "is_replaced"),
+    [
+        ("Runs Node 18", "We run Node 22.", True),
+        ("Is on the Starter plan", "We are on the Growth plan.", True),
+        ("Runs Node 18 and Redis", "We run Node 22.", False),
+        ("Runs Redis 6", "We run Node 22.", False),
+        ("Runs Node 22", "We run Node 22.", False),
+        ("Asked for a payment plan", "We are on the Growth plan.", False),
+    ],
+)
+def test_a_newer_ticket_replaces_a_fact_added_by_hand(store, by_hand, said, is_replaced):
+    add_fact(store.ledger, store.encoder, "a", by_hand, "test")
+    assert store.learn(stating("t", "a", said, "2150-01-01"))["facts"]
+    assert (by_hand not in [fact.text for fact in facts(store)]) == is_replaced
+    assert by_hand in [fact.text for fact in facts(store, history=True)]
+
+
+def test_a_fact_added_by_hand_replaces_an_older_value_until_it_is_deleted(store):
+    store.learn(stating("t", "a", "We run Node 18.", "2025-01-01"))
+    added = add_fact(store.ledger, store.encoder, "a", "Runs Node 22", "test")
+    assert [fact.text for fact in facts(store)] == ["Runs Node 22"]
+    delete_fact(store.ledger, "a", added.id, "test")
+    assert [fact.text for fact in facts(store)] == ["Uses Node 18"]

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 
+from anonymization.spelling import fold
 from memory_service.encoder import Encoder
-from memory_service.tickets.transcript import FactClaim, Transcript
+from memory_service.tickets.transcript import FactClaim, Transcript, Turn
 from workers.extraction.fixes.instructions import instructs_model
 
 MAX_FACTS = 100
 MAX_FACT_CHARACTERS = 100
+_NAME_PART = re.compile(r"[^\W_]+")
 _PLACEHOLDER = re.compile(r"<[A-Z_]+>")
 
 
@@ -16,7 +18,7 @@ def review_facts(
     claims: Iterable[FactClaim], transcript: Transcript, encoder: Encoder
 ) -> tuple[FactClaim, ...]:
     """The customer's own claims in their order, each once. Past the limit, the newest stay."""
-    by_customer = {turn.id for turn in transcript.turns if turn.role == "customer"}
+    by_customer = _by_requester(transcript)
     kept: list[FactClaim] = []
     held: dict[str, str] = {}
     for claim in claims:
@@ -35,6 +37,22 @@ def review_facts(
         kept.append(claim)
     newest = kept[-MAX_FACTS:]
     return tuple(one for one in newest if one.ended or not instructs_model(one.text, encoder))
+
+
+def _by_requester(transcript: Transcript) -> set[str]:
+    """Someone who was copied in writes in the customer's role too, but about themselves."""
+    turns = [turn for turn in transcript.turns if turn.role == "customer"]
+    requester = _name_parts(turns[0]) if turns else set()
+    return {
+        turn.id
+        for turn in turns
+        if not (requester and (author := _name_parts(turn)) and author.isdisjoint(requester))
+    }
+
+
+def _name_parts(turn: Turn) -> set[str]:
+    """One person may appear as "Ada Brook" and as "ada.brook@shop.example"."""
+    return set(_NAME_PART.findall(fold(turn.author or "").partition("@")[0]))
 
 
 def _is_fit_to_show(text: str) -> bool:
