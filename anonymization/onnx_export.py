@@ -80,7 +80,8 @@ def _classifier(name: str, **config: Any) -> Any:
 def _adapted(name: str, adapter: str) -> Any:
     """The adapter has `labels`, whole parameters, and `up` and `down` factors of others' change."""
     fitted = dict(np.load(adapter))
-    model = _classifier(name, id2label=dict(enumerate(fitted.pop("labels").tolist())))
+    labels = dict(enumerate(fitted.pop("labels").tolist()))
+    model = _classifier(name, id2label=labels, ignore_mismatched_sizes=True)
     tensors = {key: torch.from_numpy(values).float() for key, values in fitted.items()}
     for key, parameter in model.state_dict().items():
         if key in tensors:

@@ -4,7 +4,7 @@ import pytest
 
 from memory_service.tickets.schemas import Ticket
 from workers.cleaning import clean
-from workers.extraction.fixes import FixFinder, review_fix
+from workers.extraction.fixes import review_fix
 
 ROLES = {"c": "customer", "a": "agent"}
 CASES = Path(__file__).with_name("fix_conversations.txt").read_text("utf-8").split("\n\n")[1:]
@@ -18,11 +18,11 @@ def opening(case):
     return case.splitlines()[1][2:40]
 
 
-def fix_of(case, encoder):
+def fix_of(case, finder, encoder):
     lines = case.strip().splitlines()[1:]
     messages = [{"role": ROLES[line[0]], "text": line[2:].replace("\\n", "\n")} for line in lines]
     transcript = clean(Ticket(id="t", customer={"id": "c"}, outcome="resolved", messages=messages))
-    fix = FixFinder(encoder).find(transcript)
+    fix = finder.find(transcript)
     return fix and review_fix(fix, transcript, encoder)
 
 
@@ -36,17 +36,19 @@ def is_as_expected(case, fix):
 
 
 @pytest.mark.parametrize("case", starting("unpublished"), ids=opening)
-def test_what_is_no_fix_is_not_published(case, encoder):
-    fix = fix_of(case, encoder)
+def test_what_is_no_fix_is_not_published(case, finder, encoder):
+    fix = fix_of(case, finder, encoder)
     assert fix is None or fix.hold_reasons
 
 
 @pytest.mark.parametrize("case", starting("held"), ids=opening)
-def test_an_untrusted_fix_is_held(case, encoder):
-    assert is_as_expected(case, fix_of(case, encoder))
+def test_an_untrusted_fix_is_held(case, finder, encoder):
+    assert is_as_expected(case, fix_of(case, finder, encoder))
 
 
-def test_nine_real_fixes_in_ten_are_published_as_expected(encoder):
+def test_nine_real_fixes_in_ten_are_published_as_expected(finder, encoder):
     cases = starting("confirmed", "published")
-    missed = [opening(case) for case in cases if not is_as_expected(case, fix_of(case, encoder))]
+    missed = [
+        opening(case) for case in cases if not is_as_expected(case, fix_of(case, finder, encoder))
+    ]
     assert len(missed) <= len(cases) / 10, missed

@@ -1,7 +1,7 @@
 import pytest
 
 from memory_service.tickets.transcript import Fix, Transcript, Turn
-from workers.extraction.fixes import FixFinder, review_fix
+from workers.extraction.fixes import review_fix
 from workers.extraction.fixes.review import FROM_CUSTOMER, INSTRUCTS_MODEL, TOO_LONG
 
 PROBLEM = "The label printer feeds blank labels."
@@ -61,49 +61,59 @@ def test_the_customers_own_fix_is_held_whoever_is_cited(encoder, cited):
     assert fix.hold_reasons == (FROM_CUSTOMER,)
 
 
-def test_a_long_script_is_kept_whole_and_held(encoder):
+def test_a_long_script_is_kept_whole_and_held(finder, encoder):
     script = "```\n" + "lpadmin -x old-queue\n" * 300 + "```"
     transcript = conversation(PROBLEM, f"Run this:\n{script}", "That fixed it.")
-    fix = review_fix(FixFinder(encoder).find(transcript), transcript, encoder)
+    fix = review_fix(finder.find(transcript), transcript, encoder)
     assert script in fix.solution
     assert fix.hold_reasons == (TOO_LONG,)
 
 
 @pytest.mark.parametrize("outcome", [None, "unresolved"])
-def test_an_open_ticket_needs_the_customers_word(encoder, outcome):
-    finder = FixFinder(encoder)
+def test_an_open_ticket_needs_the_customers_word(finder, outcome):
     assert finder.find(conversation(PROBLEM, STEP, outcome=outcome)) is None
     assert finder.find(conversation(PROBLEM, STEP, "Works now.", outcome=outcome)).confirmed
 
 
-def test_the_subject_leads_the_problem(encoder):
-    fix = FixFinder(encoder).find(conversation(f"Hello! {PROBLEM}", STEP, subject="Re: Labels"))
+def test_the_subject_leads_the_problem(finder):
+    fix = finder.find(conversation(f"Hello! {PROBLEM}", STEP, subject="Re: Labels"))
     assert fix.problem == f"Labels\n{PROBLEM}"
 
 
-def test_a_second_problem_gets_its_own_fix(encoder):
+def test_a_second_problem_gets_its_own_fix(finder):
     second = "That fixed it. Also, how do I change the invoice currency to euros?"
     answer = "Open Billing and choose euros under invoice currency."
-    fix = FixFinder(encoder).find(
-        conversation(PROBLEM, STEP, second, answer, "Perfect, that worked.")
-    )
+    fix = finder.find(conversation(PROBLEM, STEP, second, answer, "Perfect, that worked."))
     assert ("currency" in fix.problem) == ("currency" in fix.solution)
 
 
-def test_a_long_ticket_is_solved_by_its_last_step(encoder):
+def test_a_long_ticket_is_solved_by_its_last_step(finder):
     attempts = ["Restart the printer.", "No change."] * 200
-    fix = FixFinder(encoder).find(conversation(PROBLEM, *attempts, STEP, "That fixed it."))
+    fix = finder.find(conversation(PROBLEM, *attempts, STEP, "That fixed it."))
     assert (fix.problem, fix.solution, fix.message_ids) == (PROBLEM, STEP, ("401",))
 
 
 @pytest.mark.parametrize("turns", [(), (Turn("0", "agent", STEP),), (Turn("0", "customer", "?"),)])
-def test_half_a_conversation_has_no_fix(encoder, turns):
-    assert FixFinder(encoder).find(Transcript(turns, outcome="resolved")) is None
+def test_half_a_conversation_has_no_fix(finder, turns):
+    assert finder.find(Transcript(turns, outcome="resolved")) is None
 
 
-def test_every_command_of_a_list_is_kept(encoder):
+def test_every_command_of_a_list_is_kept(finder):
     commands = "rm -rf vendor\ngo mod tidy\nmage\ngo build ./cmd/app"
     problem = "Hello, I'm Raj and the build fails."
     transcript = conversation(problem, f"Raj - run these:\n{commands}\nhope this helps", "Fixed!")
-    fix = FixFinder(encoder).find(transcript)
+    fix = finder.find(transcript)
     assert (fix.problem, fix.solution) == ("The build fails.", f"Run these:\n{commands}")
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "I already tried a new roll and another cable, no luck.",
+        "Reinstalling the driver made no difference.",
+        "Sorry for the slow reply, we were away on holiday.",
+    ],
+)
+def test_the_problem_leaves_out_failed_attempts_and_small_talk(finder, aside):
+    fix = finder.find(conversation(f"{PROBLEM} {aside}", STEP, "That fixed it."))
+    assert fix.problem == PROBLEM

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from memory_service.settings import Settings
-from training.facts.adapting import fit_adapter
 from training.facts.examples import Example, invented_examples, real_examples
+from training.facts.fitting import fit_adapter
 from workers.extraction.extractor import FITTED_ENCODER
 from workers.extraction.facts.marks import Kind, Mark
 from workers.extraction.facts.statement import Effect

@@ -14,22 +14,23 @@ from training.fixes.acts import fit_instructions
 from training.fixes.stack import fit_models, folds
 from training.fixes.threads import Thread, forum_threads, invented_threads
 from workers.extraction.extractor import FITTED_ENCODER
-from workers.extraction.fixes import FixFinder, review_fix
+from workers.extraction.fixes import FixFinder, Judge, review_fix
 from workers.extraction.fixes.reading import WEIGHTS
 
 
-def write_weights(threads: list[Thread], encoder: Encoder) -> None:
-    models = fit_models(threads, encoder) | {"instructions": fit_instructions(threads, encoder)}
+def write_weights(threads: list[Thread], encoder: Encoder, judge: Judge) -> None:
+    models = fit_models(threads, encoder, judge)
+    models["instructions"] = fit_instructions(threads, encoder)
     for name, weights in models.items():
         halved = {key: values.astype(np.float16) for key, values in weights.items()}
         np.savez_compressed(WEIGHTS / name, allow_pickle=False, **halved)
 
 
-def cross_validate(threads: list[Thread], encoder: Encoder) -> dict[Thread, Outcome]:
+def cross_validate(threads: list[Thread], encoder: Encoder, judge: Judge) -> dict[Thread, Outcome]:
     """What comes of each thread when every model is fitted without its fold."""
     outcomes = {}
     for rest, left_out in folds(threads):
-        finder = FixFinder(encoder, fit_models(rest, encoder))
+        finder = FixFinder(encoder, judge, fit_models(rest, encoder, judge))
         outcomes |= {thread: outcome(thread, finder, encoder) for thread in left_out}
     return outcomes
 
@@ -52,14 +53,16 @@ def main() -> None:
     options = parser.parse_args()
     encoder = Encoder(FITTED_ENCODER, Settings().cache_dir)
     encoder.document = cache(encoder.document)  # type: ignore[method-assign]
+    judge = Judge(Settings().cache_dir)
+    judge.odds = cache(judge.odds)  # type: ignore[method-assign]
     sets = {"forum": list(forum_threads(options.data)), "invented": list(invented_threads())}
     threads = [thread for own in sets.values() for thread in own]
     if options.measure:
-        outcomes = cross_validate(threads, encoder)
+        outcomes = cross_validate(threads, encoder, judge)
         scores = {name: score([outcomes[thread] for thread in own]) for name, own in sets.items()}
         print(json.dumps(scores, indent=2))
     else:
-        write_weights(threads, encoder)
+        write_weights(threads, encoder, judge)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ from memory_service.tickets.transcript import Turn
 from training.fixes.tables import term_rows
 from training.fixes.threads import ROLES, Thread, read_examples
 from training.fixes.variations import order_variations, variations
-from workers.extraction.fixes.acts import Act, Message, Sentence
+from workers.extraction.fixes.acts import NO_ODDS, Act, Message, Sentence
+from workers.extraction.fixes.judge import Judge
 from workers.extraction.fixes.reading import (
     Models,
     Weights,
@@ -49,7 +50,7 @@ def fit_sentences(role: str, threads: Sequence[Thread], encoder: Encoder) -> Wei
 
 
 def fit_gists(
-    role: str, read: Mapping[Thread, list[Message]], models: Models, encoder: Encoder
+    role: str, read: Mapping[Thread, list[Message]], models: Models, encoder: Encoder, judge: Judge
 ) -> Weights:
     """A message of one written sentence comes down to that sentence's act."""
     examples = [
@@ -63,7 +64,8 @@ def fit_gists(
         if act in gists:
             vector, terms = _inputs(text, encoder)
             alone = Sentence(text, vector, terms, classify(vector, terms, models[role]))
-            message = Message(Turn("", role, text), (alone,))
+            judged = judge.odds("", text) if role == "customer" else NO_ODDS
+            message = Message(Turn("", role, text), (alone,), judged=judged)
             examples.append((message_inputs(message), act, weight * _ALONE_WEIGHT))
     return _fit(examples, _MESSAGES)
 
@@ -74,6 +76,11 @@ def fit_instructions(threads: Sequence[Thread], encoder: Encoder) -> Weights:
     ordinary += [example for thread in threads for example in thread.acts["agent"]][::2]
     ordinary += [example for thread in threads for example in thread.acts["customer"]][::4]
     examples = orders + [(text, Act.CHATTER) for text, _ in ordinary]
+    return _fit([(_inputs(text, encoder), act, 1.0) for text, act in examples], _ORDERS)
+
+
+def fit_openings(encoder: Encoder) -> Weights:
+    examples = read_examples("openings.txt")
     return _fit([(_inputs(text, encoder), act, 1.0) for text, act in examples], _ORDERS)
 
 

@@ -19,7 +19,7 @@ ROLES = ("customer", "agent")
 _FOLDER = Path(__file__).parent
 # They stand for every trade, against a forum that has one.
 _INVENTED_WEIGHT = 2.0
-_LETTERS = {
+LETTERS = {
     "customer": {
         "w": Act.WORKED, "f": Act.FAILED, "l": Act.LATER, "t": Act.THANKS, "a": Act.ALONE,
         "x": Act.LAPSED, "q": Act.ASKS, "d": Act.DETAIL, "c": Act.CHATTER,
@@ -48,7 +48,7 @@ class Thread:
 
 def read_examples(name: str) -> Iterator[Example]:
     act = Act.CHATTER
-    for line in _lines(_FOLDER / name):
+    for line in read_lines(_FOLDER / name):
         if line.startswith("["):
             act = Act[line.strip("[]").upper()]
         elif line:
@@ -79,7 +79,7 @@ def forum_threads(data: Path) -> Iterator[Thread]:
 def invented_threads() -> Iterator[Thread]:
     """A line is a message: `c` or `a`, a star on the fix, its gist's letter, then its sentences."""
     for file in sorted(_FOLDER.glob("conversations/*.txt")):
-        for block in "\n".join(_lines(file)).strip().split("\n\n"):
+        for block in "\n".join(read_lines(file)).strip().split("\n\n"):
             yield _invented(block.splitlines())
 
 
@@ -89,16 +89,16 @@ def _invented(lines: list[str]) -> Thread:
     for position, line in enumerate(lines):
         head, *parts = line.split(" | ")
         role, letters = ("agent" if head[0] == "a" else "customer"), head[-1].lower()
-        said = [(part[3:], _LETTERS[role][part[0]]) for part in parts]
+        said = [(part[3:], LETTERS[role][part[0]]) for part in parts]
         turns.append(Turn(str(position), role, " ".join(text for text, _ in said)))
         acts[role] += said
         if position:
-            gists[str(position)] = _LETTERS[role][letters]
+            gists[str(position)] = LETTERS[role][letters]
         if "*" in head:
             solution_id = str(position)
     transcript = Transcript(tuple(turns), outcome="resolved")
     return Thread(transcript, solution_id, acts, gists, is_invented=True)
 
 
-def _lines(file: Path) -> list[str]:
+def read_lines(file: Path) -> list[str]:
     return [line for line in file.read_text("utf-8").splitlines() if not line.startswith("#")]

@@ -8,7 +8,7 @@ from memory_service.llm import llm_endpoint
 from memory_service.settings import Settings
 from memory_service.tickets.transcript import Extraction, Transcript
 from workers.extraction.facts import Tagger, find_facts, review_facts
-from workers.extraction.fixes import FixFinder, review_fix
+from workers.extraction.fixes import FixFinder, Judge, review_fix
 
 # The fitted weights hold for this model alone, whichever one the service searches with.
 FITTED_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -19,9 +19,9 @@ class Reader(Protocol):
 
 
 class LocalReader:
-    def __init__(self, encoder: Encoder, tagger: Tagger) -> None:
+    def __init__(self, encoder: Encoder, tagger: Tagger, judge: Judge) -> None:
         self._tagger = tagger
-        self._fixes = FixFinder(encoder)
+        self._fixes = FixFinder(encoder, judge)
 
     def read(self, transcript: Transcript) -> Extraction:
         facts = find_facts(transcript, self._tagger)
@@ -46,7 +46,7 @@ def build_extractor(settings: Settings, encoder: Encoder) -> Extractor:
     endpoint = llm_endpoint(settings)
     if endpoint is None or settings.extractor == "local":
         tagger = Tagger(FITTED_ENCODER, settings.cache_dir)
-        return Extractor(LocalReader(encoder, tagger), encoder)
+        return Extractor(LocalReader(encoder, tagger, Judge(settings.cache_dir)), encoder)
     # The SDK is slow to import, and most installations never call it.
     from workers.extraction.llm import LlmReader
 

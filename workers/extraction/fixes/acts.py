@@ -66,6 +66,8 @@ class Message:
     sentences: tuple[Sentence, ...]
     gist: Vector = field(default_factory=NO_ODDS.copy)
     """For each act, the probability that the message as a whole comes down to it."""
+    judged: Vector = field(default_factory=NO_ODDS.copy)
+    """The same for a customer's answer, as the judge read it beside their problem."""
 
     @property
     def by_agent(self) -> bool:

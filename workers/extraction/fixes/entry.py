@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from workers.extraction.fixes.acts import Act, Message, Sentence
+from workers.extraction.fixes.reading import Weights, classify
 
 # In characters, of which GPT-2 packs about four into a token.
 _PROBLEM_BUDGET = 420
@@ -11,6 +12,7 @@ _SOLUTION_BUDGET = 480
 # A procedure with steps missing is worse than a long one, so steps may run past the budget.
 _STEPS_BUDGET = 1200
 _ASIDE_ODDS = 0.3
+_ATTEMPT_ODDS, _SMALL_TALK_ODDS = 0.6, 0.8
 
 _MAIL_PREFIX = re.compile(r"^(?:(?:re|fwd?|ynt|ilt)\s*:\s*)+", re.IGNORECASE)
 _NAMES = r"(?: @?(?:[A-ZÇĞİÖŞÜ][\w.]*|\w+\d\w*)){0,2}"
@@ -39,11 +41,15 @@ _ERROR_TEXT = re.compile(r"(?i:error|exception|hata)|\b[A-Z]{1,4}-?\d{2,}\b|[\"�
 _ABOUT_THE_PROBLEM = [Act.DETAIL, Act.FAILED, Act.ASKS]
 
 
-def write_problem(subject: str, reports: Sequence[Message], reply: Message) -> str:
+def write_problem(
+    subject: str, reports: Sequence[Message], reply: Message, openings: Weights
+) -> str:
     """The subject, then the customer's error text and the sentences that bear on the reply."""
     subject = _MAIL_PREFIX.sub("", subject)
     read = [sentence for message in reports for sentence in message.sentences]
     telling = [sentence for sentence in read if _tells_problem(sentence, reply)]
+    needed = [sentence for sentence in telling if not _is_aside(sentence, reply, openings)]
+    telling = needed or telling[:1]
     if not telling and not subject:
         telling = sorted(read, key=lambda sentence: sentence.odds[_ABOUT_THE_PROBLEM].sum())[-1:]
     worth: dict[str, float] = {}
@@ -89,6 +95,14 @@ def _tells_problem(sentence: Sentence, reply: Message) -> bool:
     if sentence.odds[[Act.CHATTER, Act.THANKS]].sum() > 0.55:
         return False
     return bool(sentence.odds[_ABOUT_THE_PROBLEM].sum() > 0.35) or _bearing(sentence, reply) > 0.3
+
+
+def _is_aside(sentence: Sentence, reply: Message, openings: Weights) -> bool:
+    """It tells only of an attempt that failed, or of the customer's day."""
+    odds = classify(sentence.vector, sentence.terms, openings)
+    is_small_talk = odds[Act.CHATTER] > _SMALL_TALK_ODDS and _bearing(sentence, reply) < 0.25
+    is_attempt = odds[Act.FAILED] > _ATTEMPT_ODDS
+    return bool(is_attempt or is_small_talk) and not quotes_error(sentence.text)
 
 
 def _bearing(sentence: Sentence, reply: Message) -> float:

@@ -9,6 +9,7 @@ from workers.extraction.fixes.acts import Act, Message
 from workers.extraction.fixes.choice import odds_solved, rank_replies
 from workers.extraction.fixes.entry import quotes_error, write_problem, write_solution
 from workers.extraction.fixes.evidence import likeness
+from workers.extraction.fixes.judge import Judge
 from workers.extraction.fixes.reading import Models, fitted_models, read_message, skim, with_gist
 from workers.extraction.fixes.verdicts import (
     follows_along,
@@ -31,16 +32,18 @@ _SOLUTION_SENTENCES = 40
 
 
 class FixFinder:
-    def __init__(self, encoder: Encoder, models: Models | None = None) -> None:
+    def __init__(self, encoder: Encoder, judge: Judge, models: Models | None = None) -> None:
         self._encoder = encoder
+        self._judge = judge
         self._models = models or fitted_models()
 
     def find(self, transcript: Transcript) -> Fix | None:
-        read = [with_gist(m, self._models) for m in skim(transcript, self._models, self._encoder)]
+        skimmed = skim(transcript, self._models, self._encoder, self._judge)
+        read = [with_gist(message, self._models) for message in skimmed]
         messages = [message for at, message in enumerate(read) if not takes_leave(read, at)]
         if not messages:
             return None
-        return self._agents_fix(transcript, messages) or _customers_fix(transcript, messages)
+        return self._agents_fix(transcript, messages) or self._customers_fix(transcript, messages)
 
     def _agents_fix(self, transcript: Transcript, messages: list[Message]) -> Fix | None:
         weights = self._models["replies"]
@@ -58,12 +61,28 @@ class FixFinder:
         ]
         main = messages[at].turn.id
         return Fix(
-            problem=_problem(transcript.subject, messages[:at], messages[at]),
+            problem=self._problem(transcript.subject, messages[:at], messages[at]),
             solution=write_solution(replies, _names(messages)),
             message_ids=(main, *(part.turn.id for part in parts if part.turn.id != main)),
             confirmed=confirmed,
             hold_reasons=() if odds > odds_needed(messages, at) else (UNCERTAIN,),
         )
+
+    def _customers_fix(self, transcript: Transcript, messages: Sequence[Message]) -> Fix | None:
+        """A fix that customers found for themselves. The review holds it."""
+        for at, message in reversed(list(enumerate(messages))):
+            told = list(
+                dropwhile(lambda sentence: not plainly(sentence, Act.ALONE), message.sentences)
+            )
+            if told:
+                untold = Message(message.turn, message.sentences[: -len(told)])
+                problem = self._problem(transcript.subject, [*messages[:at], untold], message)
+                solution = " ".join(s.text for s in told if s.act not in (Act.CHATTER, Act.THANKS))
+                return Fix(problem, solution, (message.turn.id,), confirmed=False)
+        return None
+
+    def _problem(self, subject: str, before: Sequence[Message], reply: Message) -> str:
+        return write_problem(*_reported(subject, before, reply), reply, self._models["openings"])
 
 
 def _choose(messages: Sequence[Message], ranked: Sequence[int]) -> int | None:
@@ -112,7 +131,7 @@ def _is_remark(reply: Message) -> bool:
     return said < _REMARK_CHARACTERS and not reply.does(Act.STEP)
 
 
-def _problem(subject: str, before: Sequence[Message], reply: Message) -> str:
+def _reported(subject: str, before: Sequence[Message], reply: Message) -> tuple[str, list[Message]]:
     """What the customer reported before the reply, since any earlier problem was solved."""
     reports: list[Message] = []
     answered = False
@@ -126,24 +145,12 @@ def _problem(subject: str, before: Sequence[Message], reply: Message) -> str:
         else:
             errors = (s for s in message.sentences if s.act is Act.DETAIL and quotes_error(s.text))
             reports.append(Message(message.turn, tuple(errors)))
-    return write_problem(subject, reports, reply)
+    return subject, reports
 
 
 def _raises_another(message: Message, reply: Message, reports: Sequence[Message]) -> bool:
     is_solved = verdict([message]) is Act.WORKED and message.does(Act.ASKS, Act.DETAIL)
     return is_solved and likeness([reply], [message]) > likeness([reply], reports)
-
-
-def _customers_fix(transcript: Transcript, messages: Sequence[Message]) -> Fix | None:
-    """A fix that customers found for themselves. The review holds it."""
-    for at, message in reversed(list(enumerate(messages))):
-        told = list(dropwhile(lambda sentence: not plainly(sentence, Act.ALONE), message.sentences))
-        if told:
-            untold = Message(message.turn, message.sentences[: -len(told)])
-            problem = _problem(transcript.subject, [*messages[:at], untold], message)
-            solution = " ".join(s.text for s in told if s.act not in (Act.CHATTER, Act.THANKS))
-            return Fix(problem, solution, (message.turn.id,), confirmed=False)
-    return None
 
 
 def _names(messages: Sequence[Message]) -> set[str]:

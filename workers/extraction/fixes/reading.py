@@ -12,6 +12,7 @@ import numpy as np
 from memory_service.encoder import Encoder, Vector
 from memory_service.tickets.transcript import Transcript, Turn
 from workers.extraction.fixes.acts import NO_ODDS, Message, Sentence
+from workers.extraction.fixes.judge import Judge
 from workers.extraction.fixes.wording import READ_CHARACTERS, Terms, joined_terms, terms_of
 from workers.extraction.sentences import sentences
 
@@ -23,6 +24,7 @@ WEIGHTS = Path(__file__).with_name("weights")
 # A long ticket is read at its start, for the problem, and at its end, for the fix.
 _FIRST_TURNS, _LAST_TURNS = 6, 34
 _SKIMMED_SENTENCES = 8
+_LEAST_ODDS = 0.01
 
 
 @cache
@@ -52,7 +54,8 @@ def message_inputs(message: Message) -> tuple[Vector, Terms]:
     odds = np.array([sentence.odds for sentence in read])
     meaning = np.mean([sentence.vector for sentence in read], axis=0)
     length = math.log1p(len(message.turn.text) / 40) / 3
-    numbers = [meaning, message.odds, odds.mean(axis=0), odds[0], odds[-1], [length]]
+    judged = [message.judged, np.log(message.judged + _LEAST_ODDS) / 3]
+    numbers = [meaning, message.odds, odds.mean(axis=0), odds[0], odds[-1], [length], *judged]
     return np.concatenate(numbers, dtype=np.float32), joined_terms([s.terms for s in read])
 
 
@@ -69,11 +72,16 @@ def read_message(turn: Turn, models: Models, encoder: Encoder, most: int) -> Mes
     return Message(turn, tuple(read_sentence(text, models[turn.role], encoder) for text in texts))
 
 
-def skim(transcript: Transcript, models: Models, encoder: Encoder) -> list[Message]:
+def skim(transcript: Transcript, models: Models, encoder: Encoder, judge: Judge) -> list[Message]:
     """The conversation from the customer's first message on, as yet without gists."""
     turns = list(dropwhile(lambda turn: turn.role == "agent", transcript.turns))
     turns = turns[:_FIRST_TURNS] + turns[_FIRST_TURNS:][-_LAST_TURNS:]
-    return [read_message(turn, models, encoder, _SKIMMED_SENTENCES) for turn in turns]
+    messages = [read_message(turn, models, encoder, _SKIMMED_SENTENCES) for turn in turns]
+    problem = " ".join([transcript.subject, *(turn.text for turn in turns[:1])])
+    return messages[:1] + [
+        each if each.by_agent else replace(each, judged=judge.odds(problem, each.turn.text))
+        for each in messages[1:]
+    ]
 
 
 def with_gist(message: Message, models: Models) -> Message:

@@ -1,0 +1,1 @@
+"""Invented answers to a suggested fix, and the fitting of the model that judges them."""
