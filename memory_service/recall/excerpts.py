@@ -26,6 +26,10 @@ _is_polite = Memo(lambda word: _PLEASANTRIES.issuperset(words(word))).__getitem_
 _GREETING = re.compile(r"(?:hi|hey|hello|thanks?|merhaba|selam|te[sş]ekk\w+)\b", re.IGNORECASE)
 _PLEASANTRY_CHARACTERS = 60
 _SMALL_TALK = re.compile(r"sorry (?:for|about)|apolog|excuse (?:my|the)|unrelated|kusura bakma")
+# Words that add nothing to a fact. Any other may be the very problem: "My Pixel 8 overheats."
+_STATING = frozenset(
+    words("run use own got host deploy upgraded moved switched kullanıyorum kullanıyoruz var")
+)
 
 # A sentence's closeness is the best cosine between one of its words and one of the question's.
 _CLOSE = 0.5
@@ -112,4 +116,4 @@ def _asides(sentences: list[str], close: list[float], polite: Set[int]) -> set[i
 
 def _restates(sentence: str, stated: Set[str]) -> bool:
     terms = set(words(sentence))
-    return bool(terms & stated) and len(terms - stated) <= 1 and "?" not in sentence
+    return bool(terms & stated) and terms - stated <= _STATING and "?" not in sentence

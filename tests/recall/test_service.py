@@ -222,3 +222,16 @@ def test_a_long_problem_is_shown_by_its_subject_line():
     fix = FoundResolution("res_1", problem, "Use port 587.", 1.0, 0, now(), {})
     answer = Compiler(len, 500, explain=False).compile(Known([], []), [], [fix], with_names=False)
     assert answer.resolutions[0].problem == subject
+
+
+@pytest.mark.parametrize(
+    ("problem", "message"),
+    [
+        ("My Pixel 8 overheats.", "My phone overheats again"),
+        ("I dropped my Pixel 8.", "Any news on the Pixel that I dropped?"),
+    ],
+)
+def test_a_short_problem_that_names_a_fact_is_still_shown(store, problem, message):
+    store.learn(ticket("t", "bo", problem, "A courier will collect it on Tuesday."))
+    context = ask(store, "bo", message).context
+    assert problem in context and "Tuesday" in context
