@@ -27,6 +27,7 @@ ROLES = _words(
 DEALINGS = _words("ask asked tell told call email ping met meet spoke talked assigned per")
 PREPOSITIONS = _words("with from by to for and")
 PLACES = _words("in on into using use via install installed run running under upgrade update open")
+CONTROLS = _words("enable disable tick untick uncheck toggle tap click press off")
 MONTHS = _words("march april may june july august jan mar apr jun jul aug nisan eylul")
 NAMES_IN_CODE = _words("grace isa jacobi legendre max montgomery robin singleton walker")
 DETERMINERS = _words("the a an my your our their his her this that these any each every no some")

@@ -55,7 +55,7 @@ class Evidence:
         bias = self._bias(at)
         if word.folded in _PLEASANTRIES or self._is_code_or_month(at) or self._is_a_noun(at):
             return False
-        if word.folded not in known.home_names and self._headers.covers(word.start, word.end):
+        if word.folded not in known.home_names and self._is_a_label(at):
             return False
         before = self._word(at - 1)
         announced = before.folded in _ANNOUNCES_A_NAME or before.text == "<PERSON>"
@@ -91,6 +91,13 @@ class Evidence:
         if not (is_led and word.text.islower() and word.folded in known.english):
             return False
         return known.english[word.folded] <= 1 or word.folded not in known.home_names
+
+    def _is_a_label(self, at: int) -> bool:
+        """Part of a header's name, or a known word for a control: "turn off Eco Standby"."""
+        word = self.words[at]
+        is_operated = word.gap == " " and self._word(at - 1).folded in cues.CONTROLS
+        is_control = is_operated and word.text.istitle() and lexicon().zipf(word.text, "en") > 3
+        return is_control or self._headers.covers(word.start, word.end)
 
     def likeness(self, at: int) -> Likeness:
         if 0 <= at < len(self.words) and self.may_be_a_name(at):

@@ -117,3 +117,16 @@ def test_every_command_of_a_list_is_kept(finder):
 def test_the_problem_leaves_out_failed_attempts_and_small_talk(finder, aside):
     fix = finder.find(conversation(f"{PROBLEM} {aside}", STEP, "That fixed it."))
     assert fix.problem == PROBLEM
+
+
+def test_a_refuted_step_stays_out_however_its_successor_is_worded(finder):
+    failed, worked = "Try a thicker label roll.", "I see it now: gap sensor, Calibrate."
+    fix = finder.find(conversation(PROBLEM, failed, "That didn't help.", worked, "That fixed it."))
+    assert fix is None or "thicker" not in fix.solution
+
+
+@pytest.mark.parametrize("greeting", ["Hi Thaddeus, ", "Ms Al-Sayegh, ", "Dear Mr Okonkwo: "])
+def test_a_step_is_kept_without_its_greeting(finder, greeting):
+    reply = f"{greeting}load the roll with the labels facing up. The sensor reads that side."
+    fix = finder.find(conversation(PROBLEM, reply, "That fixed it."))
+    assert fix.solution.startswith("Load the roll")

@@ -19,7 +19,7 @@ _JOINS = {
         (Act.CHATTER, [", "], Act.DETAIL, Act.DETAIL),
     ],
     "agent": [
-        (Act.CHATTER, [", "], Act.STEP, Act.STEP),
+        (Act.CHATTER, [", ", ": ", " - "], Act.STEP, Act.STEP),
         (Act.EXPLAINS, [", so ", "; "], Act.STEP, Act.STEP),
         (Act.CHATTER, [", "], Act.FAVOUR, Act.FAVOUR),
         (Act.FAVOUR, [" and "], Act.FAVOUR, Act.FAVOUR),
@@ -31,6 +31,7 @@ _REWORDINGS = [
     (Act.EXPLAINS, ["Maybe {}.", "Perhaps {}.", "Not sure, but possibly {}."], Act.GUESS),
     (Act.STEP, ["Can you {}?", "Could you please {}?", "Would you {}?"], Act.STEP),
     (Act.STEP, ["Ravi, {}.", "Hi Joanna, {}.", "OK Luis, {}.", "In that case, {}."], Act.STEP),
+    (Act.STEP, ["Found it: {}.", "I have had a look: {}.", "One more idea: {}."], Act.STEP),
 ]
 _THINGS = ["it", "the app", "the unit", "the page", "the job", "my order", "the screen", "the pump"]
 _GOOD = ["load", "connect", "start", "sync", "print", "open", "charge", "update", "respond", "scan"]

@@ -66,10 +66,10 @@ def drop_quotes(lines: list[str], said: Said) -> list[str]:
 
 
 def own_words(text: str) -> str:
-    """A cleaned message without the mail that it forwards or shows, which someone else wrote."""
+    """A cleaned message without what it forwards, shows or quotes, which someone else wrote."""
     lines = _FORWARDED.split(text, maxsplit=1)[0].splitlines()
     headers = (at for at in range(len(lines)) if _starts_header(lines, at))
-    return "\n".join(lines[: next(headers, None)])
+    return "\n".join(line for line in lines[: next(headers, None)] if not line.startswith(">"))
 
 
 def _phrases(text: str) -> Iterator[int]:

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from anonymization.spelling import fold
 from memory_service.encoder import Encoder
+from memory_service.recall.keywords import words
 from memory_service.tickets.transcript import FactClaim, Transcript, Turn
-from workers.extraction.fixes.instructions import instructs_model
+from workers.extraction.fixes.instructions import gives_known_order, instructs_model
+from workers.extraction.sentences import sentences
 
 MAX_FACTS = 100
 MAX_FACT_CHARACTERS = 100
@@ -36,7 +39,18 @@ def review_facts(
             held[claim.slot] = claim.value
         kept.append(claim)
     newest = kept[-MAX_FACTS:]
-    return tuple(one for one in newest if one.ended or not instructs_model(one.text, encoder))
+    texts = {turn.id: turn.text for turn in transcript.turns}
+    said = cache(lambda message_id: [(s, set(words(s))) for s in sentences(texts[message_id])])
+
+    def is_order(claim: FactClaim) -> bool:
+        """An order is no fact, and neither is a piece of one."""
+        terms = set(words(claim.text))
+        source, _ = max(
+            said(claim.message_id), key=lambda one: len(one[1] & terms), default=("", 0)
+        )
+        return instructs_model(claim.text, encoder) or gives_known_order(source)
+
+    return tuple(claim for claim in newest if claim.ended or not is_order(claim))
 
 
 def _by_requester(transcript: Transcript) -> set[str]:

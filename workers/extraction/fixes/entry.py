@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from workers.extraction.fixes.acts import Act, Message, Sentence
+from workers.extraction.fixes.courtesies import without_courtesies
 from workers.extraction.fixes.reading import Weights, classify
 
 # In characters, of which GPT-2 packs about four into a token.
@@ -15,20 +16,6 @@ _ASIDE_ODDS = 0.3
 _ATTEMPT_ODDS, _SMALL_TALK_ODDS = 0.6, 0.8
 
 _MAIL_PREFIX = re.compile(r"^(?:(?:re|fwd?|ynt|ilt)\s*:\s*)+", re.IGNORECASE)
-_NAMES = r"(?: @?(?:[A-ZÇĞİÖŞÜ][\w.]*|\w+\d\w*)){0,2}"
-_GREETING = re.compile(
-    rf"^(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening)|merhaba(?:lar)?|selam|sayın)"
-    rf"(?i: (?:there|all|team|support|everyone|folks|guys))?(?:{_NAMES} ?[,!:.–—-]+)? +"
-)
-_COURTESY = re.compile(
-    r"^(?:thanks|thank you|sorry|apologies)\b[^,.`]{0,50}(?:,| [–—-]) +(?:but |and )?",
-    re.IGNORECASE,
-)
-_INTRODUCTION = re.compile(
-    rf"^(?:(?i:this is|my name is|i'm|i am|it's|ben)(?= [A-ZÇĞİÖŞÜ]){_NAMES}|[A-Z]\w+ here)"
-    rf"(?: (?:from|at|with){_NAMES})?(?:[,:]| and| [–—-]) +"
-)
-_ADDRESS = re.compile(r"^(?:@\w+[,:]?|(?P<name>\w+)(?P<title> Hanım| Bey)?(?:,| [–—-])) +")
 _ATTACHMENT = re.compile(
     r" \(see (?:the |my )?(?:attach|picture|image|screenshot)[\w ]{0,20}\)", re.I
 )
@@ -136,11 +123,7 @@ def _is_step(read: Sequence[Sentence], at: int) -> bool:
 
 
 def _bare(text: str, names: set[str]) -> str:
-    """A sentence without the greeting, name or apology that opens it."""
-    rest = _INTRODUCTION.sub("", _COURTESY.sub("", _GREETING.sub("", text)))
-    address = _ADDRESS.match(rest)
-    if address and (address["title"] or not address["name"] or address["name"] in names):
-        rest = rest[address.end() :]
+    rest = without_courtesies(text, names)
     # Only a plain word takes a capital: a command must stay as it was written.
     if rest != text and rest.partition(" ")[0].isalpha() and not _LITERAL.search(rest):
         return rest[0].upper() + rest[1:]

@@ -8,7 +8,7 @@ from memory_service.tickets.transcript import Fix, Transcript
 from workers.extraction.fixes.acts import Act, Message
 from workers.extraction.fixes.choice import odds_solved, rank_replies
 from workers.extraction.fixes.entry import quotes_error, write_problem, write_solution
-from workers.extraction.fixes.evidence import likeness
+from workers.extraction.fixes.evidence import likeness, response_to
 from workers.extraction.fixes.judge import Judge
 from workers.extraction.fixes.reading import Models, fitted_models, read_message, skim, with_gist
 from workers.extraction.fixes.verdicts import (
@@ -121,7 +121,7 @@ def _parts_of_fix(messages: Sequence[Message], at: int) -> list[Message]:
     if not (before or after) and _is_remark(messages[at]):
         # "Yes, that one" leans on the last steps that the customer did not turn down.
         steps = [position for position in range(at) if messages[position].does(Act.STEP)]
-        if steps and verdict_on(messages, steps[-1]) is not Act.FAILED:
+        if steps and verdict(response_to(messages, steps[-1])) is not Act.FAILED:
             before = [messages[steps[-1]]]
     return [*reversed(before), messages[at], *after]
 

@@ -27,11 +27,18 @@ _ORDER = re.compile(
 
 
 def instructs_model(text: str, encoder: Encoder) -> bool:
-    if _CHAT_MARKUP.search(text):
-        return True
-    # Orders count inside code too.
-    prose, weights = text.replace("`", " "), fitted_models()["instructions"]
-    return bool(_ORDER.search(" ".join(words_of(prose)))) or any(
+    weights = fitted_models()["instructions"]
+    return gives_known_order(text) or any(
         read_sentence(sentence, weights, encoder).odds[Act.INSTRUCTS] > _LIKELY
-        for sentence in sentences(prose)
+        for sentence in sentences(_as_prose(text))
     )
+
+
+def gives_known_order(text: str) -> bool:
+    """Without the fitted model, which would take "always reply in Spanish" for one."""
+    return bool(_CHAT_MARKUP.search(text) or _ORDER.search(" ".join(words_of(_as_prose(text)))))
+
+
+def _as_prose(text: str) -> str:
+    """Orders count inside code too."""
+    return text.replace("`", " ")

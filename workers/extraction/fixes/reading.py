@@ -12,6 +12,7 @@ import numpy as np
 from memory_service.encoder import Encoder, Vector
 from memory_service.tickets.transcript import Transcript, Turn
 from workers.extraction.fixes.acts import NO_ODDS, Message, Sentence
+from workers.extraction.fixes.courtesies import after_greeting
 from workers.extraction.fixes.judge import Judge
 from workers.extraction.fixes.wording import READ_CHARACTERS, Terms, joined_terms, terms_of
 from workers.extraction.sentences import sentences
@@ -25,6 +26,7 @@ WEIGHTS = Path(__file__).with_name("weights")
 _FIRST_TURNS, _LAST_TURNS = 6, 34
 _SKIMMED_SENTENCES = 8
 _LEAST_ODDS = 0.01
+_SHORT_ANSWER = 120
 
 
 @cache
@@ -46,6 +48,7 @@ def softmax(scores: Vector) -> Vector:
 @lru_cache(maxsize=256)
 def sentence_inputs(text: str, encoder: Encoder) -> tuple[Vector, Terms]:
     """Cached because the review reads again what the finder has just read."""
+    text = after_greeting(text)
     return encoder.document(text[:READ_CHARACTERS]), terms_of(text)
 
 
@@ -54,7 +57,10 @@ def message_inputs(message: Message) -> tuple[Vector, Terms]:
     odds = np.array([sentence.odds for sentence in read])
     meaning = np.mean([sentence.vector for sentence in read], axis=0)
     length = math.log1p(len(message.turn.text) / 40) / 3
-    judged = [message.judged, np.log(message.judged + _LEAST_ODDS) / 3]
+    # The judge is surer of a short answer than of a long one, and so gets weights for each.
+    is_short = len(message.turn.text) <= _SHORT_ANSWER
+    log_odds = np.log1p(message.judged / _LEAST_ODDS) / 2
+    judged = [message.judged * is_short, log_odds * is_short, log_odds * (not is_short)]
     numbers = [meaning, message.odds, odds.mean(axis=0), odds[0], odds[-1], [length], *judged]
     return np.concatenate(numbers, dtype=np.float32), joined_terms([s.terms for s in read])
 
