@@ -124,3 +124,8 @@ def test_any_mixture_of_markup_keeps_its_opening_words():
     for _ in range(300):
         text = "It broke today.\n" + "".join(chance.choices(pieces, k=chance.randrange(25)))
         assert last_text(text).startswith("It broke today.")
+
+
+def test_every_quotation_of_an_inline_reply_is_dropped():
+    mail = f"> Which proxy?\n\nTraefik.\n\n> {OLD} And you?\n\nDebian 12."
+    assert last_text(mail).split() == ["Traefik.", "Debian", "12."]

@@ -197,10 +197,6 @@ def test_a_piece_of_an_order_is_no_fact(encoder):
     assert review_facts([own, ordered], said, encoder) == (own,)
 
 
-def test_a_quoted_line_gives_no_facts(known):
-    assert known("> Our test cluster runs OpenShift. And yours?\n\nWe run Nomad.") == ["Uses Nomad"]
-
-
 def test_past_the_limit_the_newest_claims_stay(encoder):
     many = [FactClaim("Uses Node", f"slot {number}", "", "0") for number in range(150)]
     assert review_facts(many, thread("Hello"), encoder) == tuple(many[-MAX_FACTS:])

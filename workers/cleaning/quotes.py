@@ -48,7 +48,7 @@ class Said:
 def drop_quotes(lines: list[str], said: Said) -> list[str]:
     blocks = [(quoted, list(block)) for quoted, block in _blocks(_above_history(lines))]
     kept: list[str] = []
-    attributed = False
+    attributed = answers_inline = False
     for position, (quoted, block) in enumerate(blocks):
         if not quoted:
             own = _without_attribution(block) if position + 1 < len(blocks) else block
@@ -58,18 +58,20 @@ def drop_quotes(lines: list[str], said: Said) -> list[str]:
         quotation = [line.lstrip("> ") for line in block]
         lead_in = _last_words(blocks[position - 1][1]) if position else ""
         goes_on = position + 1 < len(blocks) and any(blocks[position + 1][1])
-        if not attributed and _is_exhibit(quotation, lead_in, goes_on, said):
+        if not attributed and _is_exhibit(quotation, lead_in, goes_on and not answers_inline, said):
             kept.extend(quotation)
         else:
             kept.append("")
+            # Who has answered one quotation goes on after the next, too.
+            answers_inline = True
     return kept
 
 
 def own_words(text: str) -> str:
-    """A cleaned message without what it forwards, shows or quotes, which someone else wrote."""
+    """A cleaned message without the mail that it forwards or shows, which someone else wrote."""
     lines = _FORWARDED.split(text, maxsplit=1)[0].splitlines()
     headers = (at for at in range(len(lines)) if _starts_header(lines, at))
-    return "\n".join(line for line in lines[: next(headers, None)] if not line.startswith(">"))
+    return "\n".join(lines[: next(headers, None)])
 
 
 def _phrases(text: str) -> Iterator[int]:
