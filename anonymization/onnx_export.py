@@ -2,6 +2,7 @@
 
 import json
 import logging
+import shutil
 import sys
 import warnings
 from pathlib import Path
@@ -116,9 +117,13 @@ def export(model: Embedding | Tagging, folder: Path) -> None:
         weight_type=QuantType.QInt8,
         per_channel=True,
         reduce_range=True,
+        # Weights in a file of their own are mapped, not parsed, which takes a third less memory.
+        use_external_data_format=True,
         # Nothing can be inferred past the runtime's own nodes.
         extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
     )
+    # That file is made private, and another user may serve from this cache.
+    shutil.copymode(full, folder / "model.onnx.data")
     full.unlink()
     model.tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
     about = {**model.about, "size": model(ids)[0].shape[-1]}

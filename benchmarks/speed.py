@@ -17,7 +17,7 @@ from benchmarks.service import Service, running_service
 
 _CLIENTS = 8
 # The systems take turns, so that a change in the machine's load falls on both.
-_TURNS = 3
+_TURNS = 10
 _WARM_UP = 40
 _TEXT_FIELDS = {"message", "query"}
 _STARTS = 3
