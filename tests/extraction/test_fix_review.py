@@ -2,6 +2,7 @@ import pytest
 
 from memory_service.tickets.transcript import Fix, Transcript, Turn
 from workers.extraction.fixes import review_fix
+from workers.extraction.fixes.courtesies import without_courtesies
 from workers.extraction.fixes.review import FROM_CUSTOMER, INSTRUCTS_MODEL, TOO_LONG
 
 PROBLEM = "The label printer feeds blank labels."
@@ -130,3 +131,8 @@ def test_a_step_is_kept_without_its_greeting(finder, greeting):
     reply = f"{greeting}load the roll with the labels facing up. The sensor reads that side."
     fix = finder.find(conversation(PROBLEM, reply, "That fixed it."))
     assert fix.solution.startswith("Load the roll")
+
+
+def test_an_endless_word_after_a_greeting_is_no_name():
+    text = f"hi {'1' * 200_000}§"
+    assert without_courtesies(text, ()) == text.removeprefix("hi ")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container
 
-_NAMES = r"(?: @?(?:[A-ZÇĞİÖŞÜ][\w.]*|\w+\d\w*)){0,2}"
+_NAMES = r"(?: @?(?:[A-ZÇĞİÖŞÜ][\w.]{0,40}|(?=\w{1,40}\d)\w{2,40}+)){0,2}"
 _GREETING = re.compile(
     rf"^(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening)|merhaba(?:lar)?|selam|sayın)"
     rf"(?i: (?:there|all|team|support|everyone|folks|guys))?(?:{_NAMES} ?[,!:.–—-]+)? +"
