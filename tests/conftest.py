@@ -1,4 +1,5 @@
 import os
+from functools import cache
 from contextlib import ExitStack
 
 import pytest
@@ -9,11 +10,21 @@ from memory_service.encoder import Encoder
 from memory_service.settings import Settings, is_deployment_variable
 from tests.support.servers import Postgres, Redis
 from tests.support.service import Service, Store
+from workers.extraction import extractor
 
 # A developer's own settings must never point a test at their stores or their LLM.
 for name in list(os.environ):
     if is_deployment_variable(name):
         del os.environ[name]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_extraction_models():
+    """Every test's worker would take over a second to load its own."""
+    with pytest.MonkeyPatch.context() as patch:
+        for model in ("Judge", "Tagger"):
+            patch.setattr(extractor, model, cache(getattr(extractor, model)))
+        yield
 
 
 @pytest.fixture(scope="session")
