@@ -1,6 +1,6 @@
 import os
-from functools import cache
 from contextlib import ExitStack
+from functools import cache
 
 import pytest
 
