@@ -25,6 +25,11 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else "".join(map(_fold_character, text))
 
 
+def dotted(text: str) -> str:
+    """The Turkish dotless i is often typed with a dot, and stripping accents doesn't unite them."""
+    return text.replace("ı", "i")
+
+
 def parts(identifier: str) -> list[regex.Match[str]]:
     """Split `getHTTPUser_name2` into its runs of letters: get, HTTP, User, name."""
     return list(_PART.finditer(identifier))

@@ -7,11 +7,12 @@ from typing import Any
 import torch
 from transformers import AutoTokenizer
 
+from anonymization.spelling import dotted
 from training.adapting import UNLABELLED, Adapter, Row, adapt
 from training.facts.examples import Example, varied
 from training.facts.frames import framed
 from workers.extraction.extractor import FITTED_ENCODER
-from workers.extraction.facts.tagger import EFFECTS, KINDS, PLACES, dotted
+from workers.extraction.facts.tagger import EFFECTS, KINDS, PLACES
 
 _LABELS = [*PLACES, *KINDS, *(effect.name.lower() for effect in EFFECTS)]
 _GROUPS = (len(PLACES), len(KINDS), len(EFFECTS))

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from anonymization.onnx_models import OnnxModel
+from anonymization.spelling import dotted
 from memory_service.encoder import Span, Vector
 from workers.extraction.facts.marks import Kind, Mark
 from workers.extraction.facts.statement import Effect
@@ -58,11 +59,6 @@ class Tagger:
         firsts = np.searchsorted(ends, [start for start, _ in words], side="right")
         groups = np.split(self._model.run(tokens)[firsts], _GROUP_STARTS, axis=1)
         return [group / group.sum(axis=1, keepdims=True) for group in groups]
-
-
-def dotted(text: str) -> str:
-    """The tokenizer strips accents but keeps the dotless i, which is often typed with a dot."""
-    return text.replace("ı", "i")
 
 
 def _runs(places: Vector) -> list[list[int]]:

@@ -9,6 +9,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from anonymization.onnx_models import OnnxModel
+from anonymization.spelling import dotted
 from memory_service.encoder import Vector
 from workers.extraction.fixes.acts import NO_ODDS, Act
 
@@ -42,9 +43,8 @@ def pair_ids(problem: str, answer: str, tokenizer: Tokenizer) -> tuple[list[int]
     """The model's input, and where the answer starts in it."""
     if len(answer) > 2 * _CHARACTERS:
         answer = f"{answer[:_CHARACTERS]} {answer[-_CHARACTERS:]}"
-    # The Turkish dotless i is often typed with a dot.
     told, (_, *said) = (
-        tokenizer.encode(text.replace("ı", "i")).ids for text in (problem[:_CHARACTERS], answer)
+        tokenizer.encode(dotted(text)).ids for text in (problem[:_CHARACTERS], answer)
     )
     del told[_PROBLEM_TOKENS:-1], said[_FIRST_TOKENS:-_LAST_TOKENS]
     return told + said, len(told)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from anonymization.spelling import dotted
 from memory_service.encoder import Vector
 from workers.extraction.fixes.cues import families_of, is_turkish_negative
 
@@ -49,7 +50,7 @@ class Terms(NamedTuple):
 
 def words_of(text: str) -> list[str]:
     """Words in lower case and without accents, which Turkish is often typed without."""
-    text = _CONTRACTION.sub(" not", _LITERAL.sub(" literal ", text).lower().replace("ı", "i"))
+    text = _CONTRACTION.sub(" not", dotted(_LITERAL.sub(" literal ", text).lower()))
     return _TOKEN.findall(unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode())
 
 
